@@ -1,0 +1,42 @@
+"""What holds whatever the score."""
+
+from triage.answers.conversation import Turn
+
+NO_ANSWER_ALONE = frozenset({"me_too", "plea", "request", "inactive", "duplicate"})
+SUCCESS = frozenset({"worked", "solved"})
+
+
+def is_ruled_out(turn: Turn) -> bool:
+    """A notice, a "me too", a request for details, or advice that failed."""
+    if "notice" in turn.cues or (turn.cues & NO_ANSWER_ALONE and not turn.offers_remedy):
+        return True
+    votes_against = (turn.comment.downvotes or 0) - (turn.comment.upvotes or 0)
+    return votes_against > 1 or has_failed(turn)
+
+
+def has_failed(turn: Turn) -> bool:
+    """It failed for the asker, and nobody says that it worked for them."""
+    if turn.speaker == "other" and turn.cues & SUCCESS:
+        return False
+    if any(_reports_success(reply) for reply in turn.replies):
+        return False
+    return any(
+        "failed" in reply.cues for reply in turn.replies if reply.speaker in ("asker", "unknown")
+    )
+
+
+def has_witness(turn: Turn, turns: list[Turn]) -> bool:
+    """Someone says that it worked or that a fix is in. Closing a thread says neither."""
+    if turn.cues & SUCCESS or "shipped" in turn.cues:
+        return True
+    if turn.speaker == "asker" and turn.cues & {"admission", "cause"}:
+        return True
+    later = (t for t in turns if t.position > turn.position and t.speaker == "asker")
+    return any(
+        witness.cues & {"worked", "solved", "admission"} for witness in (*turn.replies, *later)
+    )
+
+
+def _reports_success(reply: Turn) -> bool:
+    # "That did not help; I solved it by..." is a success of something else.
+    return "worked" in reply.cues and not {"failed", "solved"} <= reply.cues
