@@ -1,38 +1,84 @@
-"""From text to ranked failures."""
+"""From text to failures: repair it, read each form, rank by cause, fold the repeats."""
 
-import hashlib
-import re
+from collections import Counter
+from dataclasses import replace
 
-from triage.failures.model import Failure, Frame, short_name
+from triage.failures import fingerprints, forms
+from triage.failures.causes import judge
+from triage.failures.excerpt import excerpt
+from triage.failures.log import Evidence, Log, Sighting
+from triage.failures.model import Failure, Frame
+from triage.failures.packages import locate
+from triage.failures.repair import repair
 
-RULES_VERSION = 1
+RULES_VERSION = 2
+"""Raise this with any change that can alter a failure: stored ones are then read again."""
+
 MAX_PASTE_BYTES = 10 * 1024 * 1024
 
-_FRAME = re.compile(r'File "([^"]+)", line (\d{1,9}), in (\S+)|^(\S+\.py|<\S+>) in ([\w<>]+)')
-_ERROR = re.compile(r"(?<![\w.])([\w.]{0,99}(?:Error|Exception))(?:: (.*)|$)")
+_MAX_FAILURES = 20
+_MAX_FRAMES = 60
+_MAX_MESSAGE_LENGTH = 4_000
+_KIND_ORDER = {"cause": 0, "wrapper": 2, "fallout": 3}
 
 
 def read_failures(text: str) -> list[Failure]:
-    if "Error" not in text and "Exception" not in text:
+    """The failures in any text, the primary one first."""
+    if not any(map(text.__contains__, forms.CUES)):
         return []
-    found: dict[str, Failure] = {}
-    frames: list[Frame] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line[:1000].strip()
-        if at := _FRAME.search(line):
-            file = (at[1] or at[4]).replace("\\", "/")
-            _, installed, path = file.rpartition("-packages/")
-            path = path if installed else file.rsplit("/", 1)[-1]
-            package = path.split("/")[0] if installed else ""
-            row = int(at[2]) if at[2] else None
-            frames.append(Frame(file, at[3] or at[5], row, "", package, path, bool(installed)))
-        elif error := _ERROR.search(line):
-            message = error[2] or ""
-            template = re.sub(r"\d+", "N", message)
-            key = hashlib.blake2b(ascii((short_name(error[1]), template)).encode(), digest_size=8)
-            found[key.hexdigest()] = Failure(
-                "python", error[1], message, tuple(frames), "cause", 1,
-                template, key.hexdigest(), not message, (number, number),
-            )  # fmt: skip
-            frames = []
-    return sorted(found.values(), key=lambda failure: not failure.frames)[:20]
+    log, left_out = excerpt(text, forms.CUES)
+    log = repair(log)
+    sightings = judge(list(forms.sightings(log)))
+    sightings.sort(key=lambda sighting: (*_rank(sighting), log.numbers[sighting.at]))
+    return _folded(sightings, log, left_out)
+
+
+def _rank(sighting: Sighting) -> tuple[int, int]:
+    """Causes lead, unless they are mere hearsay next to a wrapper that was really printed."""
+    is_hearsay = sighting.evidence is Evidence.MENTION
+    return _KIND_ORDER[sighting.kind] + 2 * is_hearsay, -sighting.evidence
+
+
+def _folded(sightings: list[Sighting], log: Log, left_out: Counter[int]) -> list[Failure]:
+    failures: dict[str, Failure] = {}
+    by_message: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for sighting in sightings:
+        failure = _failure(sighting, log)
+        message_key = fingerprints.fingerprint(failure.type, failure.template, site="")
+        key = by_message.setdefault(message_key, failure.fingerprint)
+        if (
+            failure.frames and failure.kind == "cause"
+        ):  # the same words elsewhere are another failure
+            key = failure.fingerprint
+        if key in failures or len(failures) < _MAX_FAILURES:
+            failures.setdefault(key, failure)
+            counts[key] += 1 + left_out.pop(log.numbers[sighting.at], 0)
+    return [replace(failure, count=counts[key]) for key, failure in failures.items()]
+
+
+def _failure(sighting: Sighting, log: Log) -> Failure:
+    frames = tuple(locate(frame, sighting.language) for frame in _without_repeats(sighting.frames))
+    type_, message = sighting.type, sighting.message[:_MAX_MESSAGE_LENGTH]
+    template = fingerprints.template_for(type_, message, frames)
+    is_generic = fingerprints.is_generic(type_, template)
+    site = fingerprints.site_of(frames) if is_generic else ""
+    numbers = log.numbers[sighting.first : sighting.last + 1]
+    return Failure(
+        language=sighting.language,
+        type=type_,
+        message=message,
+        frames=frames,
+        kind=sighting.kind,
+        count=1,
+        template=template,
+        fingerprint=fingerprints.fingerprint(type_, template, site),
+        is_generic=is_generic,
+        lines=(min(numbers), max(numbers)),
+    )
+
+
+def _without_repeats(frames: list[Frame]) -> list[Frame]:
+    """Keeps the innermost turn of any recursion."""
+    innermost_first = {(f.file, f.function, f.line): f for f in reversed(frames)}
+    return list(innermost_first.values())[:_MAX_FRAMES][::-1]

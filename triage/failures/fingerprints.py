@@ -1,0 +1,80 @@
+"""One identity for the same failure on every machine."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from triage.failures.forms.signals import DESCRIPTIONS
+from triage.failures.model import Frame, short_name
+from triage.failures.packages import CELL, STDLIB
+from triage.failures.templates import template_of
+
+# Classes that one release or platform raises where another raises the other.
+_SAME_CLASS = {
+    "ModuleNotFoundError": "ImportError",
+    "OutOfMemoryError": "RuntimeError",
+    "AcceleratorError": "RuntimeError",
+    "RecursionError": "RuntimeError",
+    "_ArrayMemoryError": "MemoryError",
+}
+_GENERIC_CLASSES = {"KeyError", "NullPointerException", "NullReferenceException", "JSONDecodeError"}
+_GENERIC = re.compile(
+    r"'(?:NoneType|int|str|float|bool|list|tuple|dict|set|bytes|function|module|method)'"
+    r"|index (?:N is )?out of|out of (?:range|bounds)|indices must be|division by zero|to unpack"
+    r"|object is not (?:callable|subscriptable|iterable)|unsupported operand|invalid literal"
+    r"|could not convert string|codec can't|recursion depth|math domain|empty (?:sequence|list)"
+    r"|^\[(?:Errno (?:2|13|17|20|21|22)|WinError \d+)\]|invalid syntax|unexpected indent|unindent"
+    r"|nil pointer|nil map|properties of (?:undefined|null)|for nil$|on a `None` value|^assert N"
+    r"|Object reference not set|is not a function|^Ran out of input|_M_range_check|^expected '"
+    r"|could not be broadcast|^cannot reshape array|^(?:[Ss]ize|[Ss]hape) mismatch|shapes cannot be"
+    r"|^The size of tensor|^Sizes of tensors|on an `Err` value|^For input string|^Cannot invoke"
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MIN_WORDS = 3
+# Frames that fail on behalf of their caller.
+_GO_BETWEENS = {"__getattr__", "__getattribute__", "get_loc", "get_item", "_get_item_cache"}
+_COMMON_FUNCTIONS = {"", "main", "forward", "run", "train", "call", "init", "getitem", "fit"}
+
+
+def template_for(type_: str, message: str, frames: Sequence[Frame]) -> str:
+    if type_ in DESCRIPTIONS:
+        return DESCRIPTIONS[type_]
+    name = short_name(type_)
+    if name == "AssertionError" and not message and frames and frames[-1].code.startswith("assert"):
+        message = frames[-1].code.partition("  #")[0]
+    return template_of(name, message)
+
+
+def is_generic(type_: str, template: str) -> bool:
+    if short_name(type_) in _GENERIC_CLASSES or type_ in DESCRIPTIONS:
+        return True
+    return len(_WORD.findall(template)) < _MIN_WORDS or bool(_GENERIC.search(template))
+
+
+def fingerprint(type_: str, template: str, site: str) -> str:
+    name = short_name(type_)
+    name = (
+        "OSError" if template.startswith(("[Errno", "[WinError")) else _SAME_CLASS.get(name, name)
+    )
+    words = re.sub(r"""[\s'"`]+""", "", template.lower())
+    identity = ascii((name, words, site)).encode()
+    return hashlib.blake2b(identity, digest_size=8).hexdigest()
+
+
+def site_of(frames: Sequence[Frame]) -> str:
+    """The place to blame. A name such as `main` tells too little, so there the code counts."""
+    if not frames:
+        return ""
+    frame = next((frame for frame in reversed(frames) if not _is_go_between(frame)), frames[-1])
+    file = frame.path.rpartition("/")[2].replace("_", "")
+    function = re.split(r"[.:]", frame.function)[-1].strip("_")
+    is_common = function in _COMMON_FUNCTIONS or function.startswith("<") or frame.path == CELL
+    if is_common and frame.code:
+        return "".join(frame.code.partition(" #")[0].split())
+    return f"{file} {function}"
+
+
+def _is_go_between(frame: Frame) -> bool:
+    is_lookup = frame.is_library and frame.function == "__getitem__"
+    is_compiled = frame.path.endswith((".pyx", ".pxi"))
+    return frame.package == STDLIB or frame.function in _GO_BETWEENS or is_lookup or is_compiled

@@ -1,0 +1,48 @@
+"""Well-known messages quoted without their type, as titles often do."""
+
+import re
+from collections.abc import Iterator
+
+from triage.failures.forms.error_lines import WARNING
+from triage.failures.log import Evidence, Form, Log, Sighting
+
+_NAME = r"""['"`]?[\w.]*\w['"`]?"""
+_LOADER_ERROR = (
+    r"DLL load failed[^'\"`]*|(?<!\S)'?lib\S{1,80}: cannot open shared object file[\w :]*"
+)
+_PHRASES = [
+    (cue, type_, re.compile(pattern))
+    for cue, type_, pattern in (
+        ("o module named", "ModuleNotFoundError", rf"[Nn]o module named {_NAME}"),
+        ("annot import name", "ImportError", rf"[Cc]annot import name {_NAME}(?: from '[\w.]+')?"),
+        (
+            "has no attribute",
+            "AttributeError",
+            rf"(?:[Mm]odule {_NAME}|(?<![\w.'\"`]){_NAME} object) has no attribute {_NAME}",
+        ),
+        ("' is not defined", "NameError", r"name '\w+' is not defined"),
+        (
+            "unexpected keyword",
+            "TypeError",
+            rf"(?<![\w.])[\w.]++\(\) got an unexpected keyword argument {_NAME}",
+        ),
+        ("CUDA out of memory", "RuntimeError", r"CUDA out of memory"),
+        ("DLL load failed", "ImportError", _LOADER_ERROR),
+        ("open shared object", "ImportError", _LOADER_ERROR),
+    )
+]
+_CODE = re.compile(r"\b(?:if|assert|raise|match|print)\b.*[\"']$|^\s*#")
+
+
+def _read(log: Log) -> Iterator[Sighting]:
+    for cue, type_, pattern in _PHRASES:
+        for index in log.holding(cue):
+            if not (phrase := pattern.search(line := log.lines[index])):
+                continue
+            before = line[: phrase.start()][-200:]
+            if not WARNING.search(line[: phrase.start()]) and not _CODE.search(before):
+                message = phrase[0].replace("`", "'").strip()
+                yield Sighting("python", type_, message, index, index, index, [], Evidence.MENTION)
+
+
+FORM = Form(tuple(cue for cue, _, _ in _PHRASES), _read)

@@ -1,0 +1,24 @@
+"""Undoes what terminals, log collectors and Markdown did to a log."""
+
+from triage.failures.log import Log
+from triage.failures.repair.breaks import restore_breaks, unescape_breaks
+from triage.failures.repair.markup import strip_markup
+from triage.failures.repair.prefixes import strip_prefixes
+from triage.failures.repair.wraps import unwrap
+
+_MAX_LINE_LENGTH = 2_000
+
+
+def repair(log: Log) -> Log:
+    for step in (unescape_breaks, strip_markup, unwrap, strip_prefixes, restore_breaks):
+        log = step(log)
+    if max(map(len, log.lines), default=0) > _MAX_LINE_LENGTH:
+        return Log([_shortened(line) for line in log.lines], log.numbers)
+    return log
+
+
+def _shortened(line: str) -> str:
+    """Keeps the start of a long line, or its error when a progress bar comes before that."""
+    error = line.find("Error: ")
+    start = error - 200 if error > _MAX_LINE_LENGTH - 500 else 0
+    return line[start : start + _MAX_LINE_LENGTH]

@@ -1,0 +1,123 @@
+"""Line breaks that were escaped or lost."""
+
+import json
+import re
+
+from triage.failures.log import Log
+from triage.failures.syntax import (
+    AT_FRAME,
+    CAUSE_LINK,
+    CONTEXT_LINK,
+    DOTTED_NAME,
+    ERROR_TYPE,
+    PYTHON_FRAME,
+    TRACEBACK,
+)
+
+_MAX_PIECES = 400
+_ESCAPED_STACK = re.compile(r"\\n(?:\s|\\t)*+(?:File \\*[\"']|at |goroutine |Traceback )")
+_ESCAPE = re.compile(r"""\\{1,2}(?:r\\{1,2})?n|\\[t"'\\]|\\n?['"], ['"]""")
+_UNESCAPED = {"\\t": "\t", '\\"': '"', "\\'": "'", "\\\\": "\\"}
+_LIST_SEAM = re.compile(r"""(?<=\\n)['"], ['"]""")
+_STRING_END = re.compile(r"""(?<!\\)"(?:, ?"\w+":|\}).*""")
+_HTML_BREAK = re.compile(r"<br ?/?>|#012")
+
+_LANDMARK = re.compile(
+    rf"(?P<frame>{PYTHON_FRAME.pattern})|(?:Original )?{re.escape(TRACEBACK)}:"
+    rf"|{CAUSE_LINK}:|{CONTEXT_LINK}:"
+)
+_ERROR_AFTER_CODE = re.compile(
+    rf"(?<!raise )(?<!except )(?<![\"'(\[])(?:{ERROR_TYPE}(?::|\s*+$|(?= [A-Z]))"
+    rf"|(?=\w++\.[\w.]*?[A-Z]){DOTTED_NAME}: )",
+    re.ASCII,
+)
+_NOTEBOOK_LANDMARK = re.compile(
+    r"(?<=\s)(?=-{1,6}> \d|<ipython-input|Cell In ?\[|File [^\s\"]{1,300}:\d+, in "
+    r"|(?<!File )[~/A-Z]\S{1,300}\.py in \w)"
+)
+_BEFORE_AT_FRAME = re.compile(rf"(?<=\s)(?={AT_FRAME.pattern}|Caused by: )")
+_AT_LOCATION = re.compile(r"\.(?:java|scala|kt):\d+\)|\.[cm]?[jt]s:\d+:\d+|\.cs:line \d")
+
+
+def unescape_breaks(log: Log) -> Log:
+    """Opens up stacks that were printed inside JSON, a repr, HTML or a syslog record."""
+    if '{"' in log.text:
+        log = _open_json_records(log)
+    log = log.split(log.holding("\\n"), _unescaped)
+    return log.split(log.holding("<br", "#012 "), lambda line: _HTML_BREAK.sub("\n", line))
+
+
+def _open_json_records(log: Log) -> Log:
+    opened = {index: _json_text(log.lines[index]) for index in log.holding('{"')}
+    lines = [opened.get(index, line) for index, line in enumerate(log.lines)]
+    return Log(lines, log.numbers).split(opened, str)
+
+
+def _json_text(line: str) -> str:
+    """The texts of a JSON record that hold words, one below the other."""
+    texts: list[str] = []
+
+    def collect(pairs: list[tuple[str, object]]) -> None:
+        for _, value in pairs:
+            values = value if isinstance(value, list) else [value]
+            texts.extend(text for text in values if isinstance(text, str) and _has_words(text))
+
+    start = line.find('{"')
+    if "Error" in line[:start] or "Exception" in line[:start]:
+        return line
+    try:
+        json.loads(line[start:].rstrip(", "), object_pairs_hook=collect)
+    except (ValueError, RecursionError):
+        return line
+    return "\n".join(piece for text in texts for piece in text.splitlines()[:_MAX_PIECES])
+
+
+def _has_words(text: str) -> bool:
+    return " " in text or "\n" in text
+
+
+def _unescaped(line: str) -> str:
+    if not (stack := _ESCAPED_STACK.search(line)):
+        return line
+    head, rest = line[: stack.start()], _STRING_END.sub("", line[stack.start() :])
+    line = _LIST_SEAM.sub("", head + rest)
+    return _ESCAPE.sub(lambda escape: _UNESCAPED.get(escape[0], "\n"), line, _MAX_PIECES * 4)
+
+
+def restore_breaks(log: Log) -> Log:
+    """Breaks the lines that hold several parts of a stack."""
+    log = log.split(log.holding(", line ", TRACEBACK + ":"), _broken_traceback)
+    log = log.split(log.holding("-> "), _broken_notebook)
+    return log.split(log.holding(") at ", ")\tat ", ")  ", " at Object."), _broken_at_stack)
+
+
+def _broken_traceback(line: str) -> str:
+    if PYTHON_FRAME.fullmatch(line.strip()):
+        return line
+    pieces, start, follows_frame = [], 0, False
+    for landmark in _LANDMARK.finditer(line):
+        between = line[start : landmark.start()]
+        pieces += [*_code_and_error(between, follows_frame), landmark[0]]
+        start, follows_frame = landmark.end(), bool(landmark["frame"])
+    pieces += _code_and_error(line[start:], follows_frame)
+    pieces = [piece for piece in pieces if piece.strip(" \t`*")]
+    return "\n".join(pieces) if len(pieces) > 1 else line
+
+
+def _code_and_error(text: str, follows_frame: bool) -> list[str]:
+    if follows_frame and (error := _ERROR_AFTER_CODE.search(text)):
+        return ["    " + text[: error.start()], text[error.start() :]]
+    return ["    " + text if follows_frame else text.strip()]
+
+
+def _broken_notebook(line: str) -> str:
+    if TRACEBACK not in line and line.find("--> ") < 40:
+        return line
+    *pieces, last = _NOTEBOOK_LANDMARK.split(line, _MAX_PIECES)
+    return "\n".join([*pieces, *_code_and_error(last, True)]) if pieces else line
+
+
+def _broken_at_stack(line: str) -> str:
+    if not _AT_LOCATION.search(line) or line.count("at ") < 2:
+        return line
+    return _BEFORE_AT_FRAME.sub("\n", line, _MAX_PIECES)
