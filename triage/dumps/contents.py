@@ -26,10 +26,8 @@ _JSON_NAME = re.compile(r"\.(?:jsonl?|ndjson)(?:\.\w{2,3})?$", re.IGNORECASE)
 
 def read_contents(head: bytes, stream: BinaryIO, source: Source) -> Iterator[Record]:
     """`head` is a copy of how `stream` begins."""
-    encoding = chardet.detect(head, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        yield source.skipped("", UNKNOWN_FORMAT)
-        return
+    found = chardet.detect(head, max_bytes=len(head) + 1, include_encodings=_ENCODINGS)
+    encoding = found["encoding"] or "utf-8"  # logs full of terminal codes pass for binary
     start = text(head.decode(encoding, "replace"))
     decoded = io.TextIOWrapper(stream, encoding, "replace")
     if not start.strip():
@@ -48,6 +46,8 @@ def read_contents(head: bytes, stream: BinaryIO, source: Source) -> Iterator[Rec
 
 def _read_text(stream: TextIO, source: Source) -> Iterator[Record]:
     content = stream.read(MAX_TEXT_CHARACTERS + 1)
+    if content.count("\ufffd") > len(content) // 20 + 1:
+        raise BadRecord(UNKNOWN_FORMAT)
     if len(content) > MAX_TEXT_CHARACTERS:
         limit = MAX_TEXT_CHARACTERS >> 20
         raise BadRecord(f"over the {limit} MB of a text thread, or an {UNKNOWN_FORMAT}")

@@ -10,7 +10,7 @@ import msgspec
 
 from triage.dumps.source import Source, locate
 from triage.dumps.values import BadRecord, Json, integer, storable, web_url
-from triage.records import Entry, Record, Skipped, Thread
+from triage.records import Comment, Entry, Event, Record, Skipped, Thread
 
 MARKER = "tracekb_export"
 VERSION = 1
@@ -69,7 +69,8 @@ def _storable(value: Any) -> Any:
 def _checked(thread: Thread) -> Thread:
     """An export can be edited, so it gets the checks that every dump gets."""
     locate({"number": thread.number}, thread.repository)
-    for part in (thread, *thread.comments, *thread.events):
+    parts: list[Thread | Comment | Event] = [thread, *thread.comments, *thread.events]
+    for part in parts:
         for field in fields(part):
             value = getattr(part, field.name)
             if type(value) is int:

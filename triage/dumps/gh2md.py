@@ -10,7 +10,8 @@ from triage.records import Record
 
 _ISSUE = re.compile(r"# \[\\?#(\d+)(?: Issue| PR)?\]\((\S+)\) `(\w+)`: ?(.*)")
 _POST = re.compile(
-    r"#### (?:<img [^>]*>)?\[.{0,200}?\]\((\S*)\) (opened issue|commented) at \[([^]]*)\]\((\S*)\):?"
+    r"#### (?:<img [^>]*>)?\[.{0,200}?\]\((\S*)\) "
+    r"(opened issue|commented) at \[([^]]*)\]\((\S*)\):?"
 )
 _END = re.compile(r"-{79}")
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from triage.dumps.source import Source
-from triage.dumps.values import Json
+from triage.dumps.values import Json, mapping
 from triage.records import Skipped
 
 MAX_RECORD_CHARACTERS = 64 * 2**20
@@ -75,7 +75,6 @@ class _Window:
             raise ValueError(f"expected a JSON object, found {self._text[self._at :][:30]!r}")
         while True:
             try:
-                item: Json
                 item, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 self._read_on_or_raise(error)
@@ -83,7 +82,7 @@ class _Window:
                 raise ValueError("the record is nested too deeply") from None
             else:
                 self._move_to(end)
-                return item
+                return mapping(item)
 
     def skip_record(self) -> None:
         """Moves to the next object that starts as the damaged one did."""

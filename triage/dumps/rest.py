@@ -66,11 +66,8 @@ def read_comment(item: Json, repository: str | None) -> Iterator[Record]:
 
 def is_pull_request(item: Json) -> bool:
     marker = item.get("pull_request")
-    if isinstance(marker, dict):
-        # Before 2014 every issue had this object, with nothing but nulls in it.
-        is_marked = any(marker.values())
-    else:
-        is_marked = is_true(marker)
+    # Old dumps, and tables with a fixed schema, give every issue this object filled with nulls.
+    is_marked = any(marker.values()) if isinstance(marker, dict) else is_true(marker)
     link = web_url(item.get("html_url") or item.get("url"))
     return is_marked or "merged_at" in item or bool(_PULL_URL.search(link))
 
@@ -109,6 +106,7 @@ def _thread(item: Json, repository: str, number: int) -> Thread:
         thread.events.append(Event("closed", closer, thread.closed_at))
     thread.has_all_comments = (
         "comment_data" in item
+        and "/discussions/" not in thread.url  # its count leaves out the replies
         and thread.updated_at is not None
         and thread.comment_count == len(thread.comments)
         and all(comment.github_id for comment in thread.comments)

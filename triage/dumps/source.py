@@ -60,8 +60,9 @@ def linked(item: Json) -> tuple[str | None, str | None]:
 def locate(item: Json, repository: str | None) -> tuple[str, int]:
     in_link, number_in_link = linked(item)
     number = integer(item.get("number"), "the issue number")
-    number = number or integer(number_in_link, "the issue number")
-    if not number:
+    if number is None:
+        number = integer(number_in_link, "the issue number")
+    if number is None:
         raise BadRecord("the issue number is missing")
     return checked_repository(in_link or named_repository(item) or repository), number
 
