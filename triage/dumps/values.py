@@ -150,7 +150,7 @@ def _spelled(value: str, day_first: bool | None) -> datetime | None:
         day_first = bool(re.match(r"\d\d?\.", value))
     # Two defaults that differ expose a date that lacks a part.
     first, second = (
-        parser.parse(value, default, dayfirst=bool(day_first), tzinfos=_zone)
+        parser.parse(value, default=default, dayfirst=bool(day_first), tzinfos=_zone)
         for default in (_EPOCH, _SPREADSHEET_EPOCH)
     )
     if first != second:
