@@ -3,11 +3,14 @@
 None and "" mean that the source did not say. Times carry a time zone.
 """
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
 LOCAL_REPOSITORY = "local/threads"
+
+REPOSITORY = r"(?!\.+/)[A-Za-z0-9_.-]{1,100}/(?!\.+(?![\w.-]))[A-Za-z0-9_.-]{1,100}"
 
 EventKind = Literal["closed", "reopened", "duplicate", "mentioned", "fixed"]
 
@@ -26,6 +29,7 @@ class Comment:
     downvotes: int | None = None  # -1 and confused reactions
     is_hidden: bool = False
     is_marked_answer: bool = False
+    ruling: Literal["pinned", "rejected", ""] = ""  # by tracekb's staff; only exports carry it
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,3 +112,7 @@ class Skipped:
 
 
 Record = Thread | PullRequest | Removal | Entry | Skipped
+
+
+def is_repository_name(name: str) -> bool:
+    return re.fullmatch(REPOSITORY, name) is not None

@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from triage.api.root import api
+from triage.views.health import healthz
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("api/", api.urls),
+    path("", include("triage.views.searching.urls")),
+    path("", include("triage.views.browsing.urls")),
+    path("", include("triage.views.managing.urls")),
+]

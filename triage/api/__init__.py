@@ -1,0 +1,1 @@
+"""The JSON API. Reading is guarded by triage.access, like the pages."""

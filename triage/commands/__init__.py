@@ -1,0 +1,1 @@
+"""One module for each `tracekb` command, and what the commands share."""

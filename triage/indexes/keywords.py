@@ -1,0 +1,84 @@
+"""Questions to one unchanging view of the text index. No user's text is ever parsed as a query."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+
+import msgspec
+from tantivy import DocAddress, FieldType, Occur, Query, Searcher
+
+from triage.indexes.documents import SCHEMA, tag
+from triage.ranking.profiles import Card
+from triage.ranking.words import Rarity
+
+_CARDS = msgspec.msgpack.Decoder(Card)
+Hits = dict[int, tuple[float, DocAddress]]
+
+
+class Keywords:
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+        self.threads = searcher.num_docs - 1
+        self.rarity = Rarity(self.threads, lambda word: searcher.doc_freq("text", word))
+        self.site_rarity = Rarity(self.threads, lambda site: self.tagged_count("site", site))
+
+    def tagged_count(self, kind: str, value: object) -> int:
+        return self._searcher.doc_freq("tags", tag(kind, value))
+
+    def best(self, query: Query, count: int, *conditions: tuple[Occur, Query]) -> Hits:
+        if conditions:
+            query = Query.boolean_query([(Occur.Must, query), *conditions])
+        hits = self._searcher.search(query, count, count=False).hits
+        ids = self._searcher.fast_field_values("id", [address for _, address in hits])
+        return {int(pk): hit for pk, hit in zip(ids, hits, strict=True) if pk}
+
+    def scores(self, query: Query, threads: "Among") -> dict[int, float]:
+        hits = self.best(query, threads.count, (Occur.Must, threads.query))
+        return {pk: score for pk, (score, _) in hits.items()}
+
+    def card(self, address: DocAddress) -> Card:
+        return _CARDS.decode(self._searcher.doc(address)["card"][0])
+
+
+class Among:
+    def __init__(self, ids: Collection[int]) -> None:
+        self.count = max(1, len(ids))
+        self.query = unscored(Query.term_set_query(SCHEMA, "id", list(ids)))
+
+
+def any_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def bm25(field: str, words: Iterable[str]) -> Query:
+    return any_of(Query.term_query(SCHEMA, field, word, "freq") for word in words)
+
+
+def phrases(weights: Mapping[tuple[str, ...], float]) -> Query:
+    """Scores a thread with the summed weights of the phrases that it holds."""
+    return any_of(Query.const_score_query(_phrase(p), weight) for p, weight in weights.items())
+
+
+def _phrase(words: Sequence[str]) -> Query:
+    if len(words) == 1:
+        return Query.term_query(SCHEMA, "text", words[0], "basic")
+    return Query.phrase_query(SCHEMA, "text", list(words))
+
+
+def tagged(kind: str, values: Iterable[object]) -> Query:
+    return unscored(Query.term_set_query(SCHEMA, "tags", [tag(kind, value) for value in values]))
+
+
+def weighted_tags(kind: str, weights: Mapping[object, float]) -> Query:
+    return any_of(
+        Query.const_score_query(Query.term_query(SCHEMA, "tags", tag(kind, value), "basic"), weight)
+        for value, weight in weights.items()
+    )
+
+
+def opened_between(first: date | None, last: date | None) -> Query:
+    days = (first or date.min).toordinal(), (last or date.max).toordinal()
+    return unscored(Query.range_query(SCHEMA, "day", FieldType.Integer, *days))
+
+
+def unscored(query: Query) -> Query:
+    return Query.const_score_query(query, 0.0)

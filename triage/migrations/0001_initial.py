@@ -1,0 +1,260 @@
+import django.db.models.deletion
+import django.utils.timezone
+import triage.models.people
+import uuid
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Base',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('secret_key', models.CharField(max_length=100)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Change',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('threads', models.JSONField(default=list)),
+                ('digests', models.JSONField(default=list)),
+                ('mark', models.UUIDField(default=uuid.uuid4)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Digest',
+            fields=[
+                ('id', models.BigIntegerField(primary_key=True, serialize=False)),
+                ('text', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='FailureType',
+            fields=[
+                ('id', models.CharField(max_length=80, primary_key=True, serialize=False)),
+                ('name', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Fragment',
+            fields=[
+                ('key', models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ('record', models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('files', 'Files'), ('upload', 'Upload'), ('sync', 'Sync')], max_length=10)),
+                ('title', models.TextField()),
+                ('source', models.JSONField(default=dict)),
+                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=10)),
+                ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('attempt', models.IntegerField(default=0)),
+                ('done', models.BigIntegerField(default=0)),
+                ('total', models.BigIntegerField(default=0)),
+                ('report', models.JSONField(default=dict)),
+                ('message', models.TextField(blank=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('started_at', models.DateTimeField(null=True)),
+                ('finished_at', models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Repository',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=255)),
+                ('key', models.CharField(editable=False, max_length=255, unique=True)),
+                ('is_private', models.BooleanField(default=False, help_text='Only signed-in users see it.')),
+                ('is_sample', models.BooleanField(default=False, editable=False)),
+                ('maintainers', models.TextField(blank=True, help_text='GitHub logins, one a line.')),
+                ('sync_cursor', models.JSONField(editable=False, null=True)),
+                ('synced_at', models.DateTimeField(editable=False, null=True)),
+            ],
+            options={
+                'verbose_name_plural': 'repositories',
+            },
+        ),
+        migrations.CreateModel(
+            name='SavedSearch',
+            fields=[
+                ('key', models.CharField(default=triage.models.people._unguessable, max_length=32, primary_key=True, serialize=False)),
+                ('text', models.TextField()),
+                ('options', models.JSONField(default=dict)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                'verbose_name_plural': 'saved searches',
+            },
+        ),
+        migrations.CreateModel(
+            name='Space',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('model', models.CharField(max_length=500, unique=True)),
+                ('is_active', models.BooleanField(default=False)),
+                ('error', models.TextField(blank=True)),
+                ('failed_at', models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Tombstone',
+            fields=[
+                ('key', models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Group',
+            fields=[
+                ('id', models.CharField(max_length=16, primary_key=True, serialize=False)),
+                ('answer', models.TextField(blank=True)),
+                ('answer_author', models.TextField(blank=True)),
+                ('failure_type', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='groups', to='triage.failuretype')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Closer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('login', models.TextField()),
+                ('repository', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='closers', to='triage.repository')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Thread',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.BigIntegerField()),
+                ('title', models.TextField()),
+                ('body', models.TextField(null=True)),
+                ('url', models.TextField()),
+                ('state', models.TextField()),
+                ('state_reason', models.TextField()),
+                ('author', models.TextField()),
+                ('association', models.TextField()),
+                ('labels', models.JSONField(null=True)),
+                ('created_at', models.DateTimeField(null=True)),
+                ('updated_at', models.DateTimeField(null=True)),
+                ('closed_at', models.DateTimeField(null=True)),
+                ('comment_count', models.BigIntegerField(null=True)),
+                ('has_all_comments', models.BooleanField()),
+                ('events', models.JSONField(default=list)),
+                ('checksum', models.BigIntegerField(default=0)),
+                ('rules', models.IntegerField(db_index=True, default=0)),
+                ('references', models.JSONField(default=list)),
+                ('repository', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='threads', to='triage.repository')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Failure',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.IntegerField()),
+                ('post', models.IntegerField()),
+                ('rank', models.IntegerField()),
+                ('fingerprint', models.CharField(db_index=True, max_length=16)),
+                ('reported_at', models.DateTimeField(null=True)),
+                ('data', models.JSONField()),
+                ('digest', models.ForeignKey(on_delete=django.db.models.deletion.DO_NOTHING, related_name='failures', to='triage.digest')),
+                ('group', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='failures', to='triage.group')),
+                ('repository', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='failures', to='triage.repository')),
+                ('thread', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='failures', to='triage.thread')),
+            ],
+            options={
+                'ordering': ['position'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Comment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('post', models.IntegerField()),
+                ('body', models.TextField()),
+                ('github_id', models.BigIntegerField(null=True)),
+                ('url', models.TextField()),
+                ('author', models.TextField()),
+                ('association', models.TextField()),
+                ('is_bot', models.BooleanField()),
+                ('created_at', models.DateTimeField(null=True)),
+                ('updated_at', models.DateTimeField(null=True)),
+                ('upvotes', models.BigIntegerField(null=True)),
+                ('downvotes', models.BigIntegerField(null=True)),
+                ('is_hidden', models.BooleanField()),
+                ('is_marked_answer', models.BooleanField()),
+                ('ruling', models.TextField()),
+                ('thread', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comments', to='triage.thread')),
+            ],
+            options={
+                'ordering': ['post'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Answer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('post', models.IntegerField()),
+                ('role', models.CharField(max_length=10)),
+                ('grade', models.CharField(max_length=10)),
+                ('version', models.TextField()),
+                ('fix_url', models.TextField()),
+                ('comment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='triage.comment')),
+                ('maintainer_reply', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='triage.comment')),
+                ('thread', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='triage.thread')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Token',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(blank=True, help_text='What it is for.', max_length=100)),
+                ('hashed', models.CharField(editable=False, max_length=64, unique=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Vector',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('claimed_until', models.DateTimeField(null=True)),
+                ('data', models.BinaryField(null=True)),
+                ('digest', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='vectors', to='triage.digest')),
+                ('space', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='vectors', to='triage.space')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Vote',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('helped', models.BooleanField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('thread', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='votes', to='triage.thread')),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name='thread',
+            constraint=models.UniqueConstraint(fields=('repository', 'number'), name='one_thread'),
+        ),
+        migrations.AddIndex(
+            model_name='vector',
+            index=models.Index(condition=models.Q(('data', None)), fields=['space', 'id'], name='to_embed'),
+        ),
+        migrations.AddConstraint(
+            model_name='vector',
+            constraint=models.UniqueConstraint(fields=('space', 'digest'), name='one_vector'),
+        ),
+    ]

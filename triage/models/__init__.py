@@ -1,0 +1,28 @@
+from triage.models.base import Base, Change
+from triage.models.failures import Answer, Digest, Failure, Space, Vector
+from triage.models.groups import FailureType, Group
+from triage.models.jobs import Job
+from triage.models.people import SavedSearch, Token, Vote
+from triage.models.threads import Closer, Comment, Fragment, Repository, Thread, Tombstone
+
+__all__ = [
+    "Answer",
+    "Base",
+    "Change",
+    "Closer",
+    "Comment",
+    "Digest",
+    "Failure",
+    "FailureType",
+    "Fragment",
+    "Group",
+    "Job",
+    "Repository",
+    "SavedSearch",
+    "Space",
+    "Thread",
+    "Token",
+    "Tombstone",
+    "Vector",
+    "Vote",
+]

@@ -1,0 +1,107 @@
+"""Gives each digest a vector. Any number of workers can share the work, a batch at a time."""
+
+import logging
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from triage.models import Change, Digest, Space, Vector
+from triage.pipeline.writing import writing
+from triage.vectors import DEFAULT_MODEL, ModelUnavailable, load_encoder, to_bytes
+
+BATCH = 512
+RETRY_MODEL_AFTER = timedelta(minutes=1)
+
+log = logging.getLogger(__name__)
+
+
+def choose_model() -> None:
+    """Starts a move to TRACEKB_MODEL if the base has another. Unset, the base keeps its own."""
+    with writing():
+        Space.objects.update(failed_at=None)
+        if not settings.MODEL and Space.objects.exists():
+            return
+        space, is_new = Space.objects.get_or_create(model=settings.MODEL or DEFAULT_MODEL)
+        others = Space.objects.exclude(pk=space.pk)
+        for other in others:
+            if not other.is_active or not other.vectors.exclude(data=None).exists():
+                other.delete()
+        if not others.all().exists():
+            Space.objects.update(is_active=True)
+        if is_new:
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "INSERT INTO triage_vector (space_id, digest_id) "
+                    "SELECT %s, id FROM triage_digest",
+                    [space.pk],
+                )
+
+
+def request_vectors(texts: Iterable[str]) -> None:
+    digests = [Digest(id=Digest.id_of(text), text=text) for text in sorted(texts)]
+    Digest.objects.bulk_create(digests, ignore_conflicts=True)
+    wanted = (Vector(space=s, digest_id=d.pk) for s in Space.objects.all() for d in digests)
+    Vector.objects.bulk_create(wanted, ignore_conflicts=True)
+
+
+def drop_unused_digests(ids: Iterable[int], change: Change) -> None:
+    unused = Digest.objects.filter(pk__in=ids, failures=None)
+    change.digests += unused.values_list("pk", flat=True)
+    unused.delete()
+
+
+def unembedded() -> QuerySet[Vector]:
+    return Vector.objects.filter(data=None)
+
+
+def embed_outstanding() -> bool:
+    """Embeds one batch. Returns whether there was one."""
+    recently = timezone.now() - RETRY_MODEL_AFTER
+    spaces = Space.objects.exclude(failed_at__gt=recently).order_by("-is_active")
+    return any(_embed_batch(space) or _activate_if_full(space) for space in spaces)
+
+
+def _embed_batch(space: Space) -> bool:
+    free = unembedded().filter(
+        Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()), space=space
+    )
+    if not free.exists():
+        return False
+    try:
+        encoder = load_encoder(space.model, settings.DEVICE)
+    except ModelUnavailable as error:
+        log.warning("%s", error)
+        Space.objects.filter(pk=space.pk).update(error=str(error), failed_at=timezone.now())
+        return False
+    with writing():
+        texts = dict(free.order_by("id").values_list("id", "digest__text")[:BATCH])
+        until = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
+        Vector.objects.filter(pk__in=texts).update(claimed_until=until)
+    if texts:
+        data = map(to_bytes, encoder.encode(list(texts.values())))
+        _save(space, dict(zip(texts, data, strict=True)))
+    return bool(texts)
+
+
+def _save(space: Space, data: dict[int, bytes]) -> None:
+    with writing() as change, connection.cursor() as cursor:
+        change.digests += unembedded().filter(pk__in=data).values_list("digest", flat=True)
+        cursor.executemany(
+            "UPDATE triage_vector SET data = %s WHERE id = %s AND data IS NULL",
+            [(vector, pk) for pk, vector in data.items()],
+        )
+        Space.objects.filter(pk=space.pk).update(error="", failed_at=None)
+
+
+def _activate_if_full(space: Space) -> bool:
+    waiting = unembedded().filter(space=space)
+    if space.is_active or waiting.exists():
+        return False
+    with writing():
+        if not waiting.exists() and Space.objects.filter(pk=space.pk).update(is_active=True):
+            Space.objects.exclude(pk=space.pk).delete()
+    return True

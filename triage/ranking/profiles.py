@@ -1,0 +1,78 @@
+"""A failure and a thread, cut down to what the ranker compares."""
+
+import re
+from typing import Self
+
+from msgspec import Struct
+
+from triage.failures import Failure, Frame
+from triage.ranking.words import words
+
+VERSION = 1
+MESSAGE_CHARACTERS = 600
+FRAMES = 30
+
+_QUOTED = re.compile(r"""(?<!\w)['"`‘]([^\s'"`’]{1,80})['"`’]""")
+_PLACEHOLDER = re.compile(r"<[a-z]+>")
+
+
+class Profile(Struct, array_like=True, frozen=True):
+    fingerprint: str
+    name: str
+    kind: str
+    is_generic: bool
+    template: str
+    words: list[str]  # of the template, in order
+    details: frozenset[str]  # words of the message that the template masks
+    quoted: frozenset[str]
+    sites: list[str]  # innermost first
+    code: list[str]  # the source line of each site
+    packages: list[str]  # the package of each site
+    own_site: str  # the innermost one outside installed libraries
+
+    @classmethod
+    def of(cls, failure: Failure) -> Self:
+        template = failure.template[:MESSAGE_CHARACTERS]
+        template_words = words(_PLACEHOLDER.sub(" ", template))
+        frames = failure.frames[: -FRAMES - 1 : -1]
+        return cls(
+            fingerprint=failure.fingerprint,
+            name=failure.name,
+            kind=failure.kind,
+            is_generic=failure.is_generic,
+            template=template,
+            words=template_words,
+            details=frozenset(words(failure.message[:MESSAGE_CHARACTERS])) - set(template_words),
+            quoted=frozenset(_QUOTED.findall(template)),
+            sites=[site_of(frame) for frame in frames],
+            code=["".join(frame.code.split())[:80] for frame in frames],
+            packages=[frame.package for frame in frames],
+            own_site=next((site_of(frame) for frame in frames if not frame.is_library), ""),
+        )
+
+
+class Reported(Struct, array_like=True, frozen=True):
+    """A failure at its place in a thread."""
+
+    profile: Profile
+    digest: int
+    position: int
+    post: int
+    rank: int
+
+
+class Card(Struct, array_like=True, frozen=True):
+    """What the text index keeps of a thread, so that ranking reads no database."""
+
+    thread: int
+    repository: str
+    number: int
+    title: str
+    failures: list[Reported]
+    grades: dict[int, str]  # of the answer to each post that has one
+
+
+def site_of(frame: Frame) -> str:
+    """File name and function: the folders above differ too much between checkouts."""
+    file = (frame.path or frame.file).replace("\\", "/").rpartition("/")[2]
+    return f"{file}:{frame.function.rpartition('.')[2]}"
