@@ -21,6 +21,7 @@ MAX_TEXT_CHARACTERS = 10 * 2**20
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _JSON = re.compile(r'(?:\s*+(?://|```)[^\n]*+\n){0,20}[\s\[\],]*+(?:\{\s*+["}]|(?<=[\[\]\n])\Z)')
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
 _JSON_NAME = re.compile(r"\.(?:jsonl?|ndjson)(?:\.\w{2,3})?$", re.IGNORECASE)
 
 
@@ -46,7 +47,7 @@ def read_contents(head: bytes, stream: BinaryIO, source: Source) -> Iterator[Rec
 
 def _read_text(stream: TextIO, source: Source) -> Iterator[Record]:
     content = stream.read(MAX_TEXT_CHARACTERS + 1)
-    if content.count("\ufffd") > len(content) // 20 + 1:
+    if content.count("\ufffd") > len(content) // 20 + 1 or _MARKUP.match(content):
         raise BadRecord(UNKNOWN_FORMAT)
     if len(content) > MAX_TEXT_CHARACTERS:
         limit = MAX_TEXT_CHARACTERS >> 20

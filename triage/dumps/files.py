@@ -35,13 +35,13 @@ _JUNK = re.compile(
 )
 _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
 _DAMAGE = (
     EOFError,
     OSError,
-    RuntimeError,  # zipfile's word for a password or an unknown method
+    RuntimeError,  # zipfile's word for a feature that it lacks
     ValueError,
     OverflowError,
     lzma.LZMAError,
@@ -142,6 +142,8 @@ def _read_layer(stream: IO[bytes], source: Source, budget: _Budget, depth: int) 
             yield from _read_archive(_zip_members(file, budget), source, budget, depth)
     elif head[257:263] in (b"ustar\0", b"ustar "):
         yield from _read_archive(_tar_members(whole, budget), source, budget, depth)
+        while whole.read(_BLOCK_BYTES):  # a compressed file's checksum comes last
+            pass
     elif head.startswith(b"SQLite format 3\0"):
         with _copy(whole) as file:
             yield from read_database(Path(file.name), source)
@@ -195,7 +197,16 @@ def _zip_members(file: IO[bytes], budget: _Budget) -> Iterator[Member]:
         budget.members += len(entries)
         budget.check(expected=sum(entry.file_size for entry in entries))
         for entry in entries:
-            yield entry.filename, partial(archive.open, entry)
+            yield entry.filename, partial(_open_zipped, archive, entry)
+
+
+def _open_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
+    # zipfile unpacks the other methods with no bound on memory.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("pack it again with zip's usual method, Deflate")
+    if entry.flag_bits & 1:
+        raise ValueError("it is protected by a password")
+    return archive.open(entry)
 
 
 def _tar_members(stream: IO[bytes], budget: _Budget) -> Iterator[Member]:

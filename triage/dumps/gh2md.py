@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from triage.dumps import rest
 from triage.dumps.source import Source
-from triage.dumps.values import Json
+from triage.dumps.values import BadRecord, Json
 from triage.records import Record
 
 _ISSUE = re.compile(r"# \[\\?#(\d+)(?: Issue| PR)?\]\((\S+)\) `(\w+)`: ?(.*)")
@@ -55,3 +55,5 @@ def _read_section(lines: list[str], source: Source) -> Iterator[Record]:
         item["body"] = "\n".join(body).strip("\n")
     issue["comment_data"] = [item for item, _ in posts[1:]]
     yield from rest.read_issue(issue, source.repository)
+    if end is None:
+        raise BadRecord(f"issue {number} is cut off: the rule that ends it is missing")

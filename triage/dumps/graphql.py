@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from triage.dumps import rest
-from triage.dumps.source import linked, named_repository
+from triage.dumps.source import linked, named_repository, sparing_the_rest
 from triage.dumps.values import BadRecord, Json, integer, mapping, objects, word
 from triage.records import Record
 
@@ -54,8 +54,12 @@ def is_node(item: Json) -> bool:
 
 def read_reply(reply: Json, repository: str | None) -> Iterator[Record]:
     """Every issue, discussion and pull request in a reply, however the query nested them."""
-    for node, home in _nodes(reply, {"nameWithOwner": repository}):
-        yield from read_node({"repository": home, **node}, named_repository({"repository": home}))
+    yield from sparing_the_rest(
+        read_node(
+            {"repository": home, **node}, named_repository({"repository": home}) or repository
+        )
+        for node, home in _nodes(reply, {})
+    )
     if errors := objects(reply.get("errors")):
         raise BadRecord(f"GitHub answered with an error: {word(errors[0].get('message'))}")
 
@@ -125,7 +129,7 @@ def _issue(node: Json) -> Json:
         "full_name": named_repository(node),
         "private": mapping(home).get("isPrivate"),
     }
-    if node.get("__typename") == "PullRequest" or node.get("state") == "MERGED":
+    if _kind(node) == "PullRequest" or "mergedAt" in node or node.get("state") == "MERGED":
         item["pull_request"] = True
     if "state" not in node and isinstance(node.get("closed"), bool):
         item["state"] = "closed" if node["closed"] else "open"

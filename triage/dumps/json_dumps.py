@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from triage.dumps import export, graphql, rest, wrappers
+from triage.dumps.events import read_event
 from triage.dumps.formats import UNKNOWN_FORMAT
 from triage.dumps.json_stream import json_objects
-from triage.dumps.source import Source, linked, named_repository
+from triage.dumps.source import Source, linked, named_repository, sparing_the_rest
 from triage.dumps.values import BadRecord, Json, mapping, objects, word
 from triage.records import Record, Skipped
 
@@ -32,7 +33,7 @@ def read_json(stream: TextIO, source: Source) -> Iterator[Record]:
             return
         if reader := _reader(item):
             yield from source.attempt(position, reader(item, source.repository))
-        if "event" in item:
+        if "event" in item and reader in (None, rest.read_comment):
             yield from source.attempt(position, timeline.add(item))
         elif not reader:
             unknown += 1
@@ -83,19 +84,11 @@ def _object_reader(item: Json) -> Reader | None:
 
 
 def _read_list(item: Json, repository: str | None) -> Iterator[Record]:
-    """Search results and other objects that only hold a list. A bad item spares the others."""
+    """Search results and other objects that only hold a list."""
     field = next(field for field in _LISTS if isinstance(item.get(field), list))
-    faults = []
-    for index, entry in enumerate(objects(item[field]), 1):
-        entry = mapping(entry.get("node") or entry.get("row")) or entry
-        try:
-            yield from (_reader(entry) or rest.read_issue)(
-                entry, named_repository(item) or repository
-            )
-        except BadRecord as error:
-            faults.append(f"item {index}: {error}")
-    if faults:
-        raise BadRecord(f"{len(faults)} of its {field} cannot be read; {faults[0]}")
+    entries = (mapping(e.get("node") or e.get("row")) or e for e in objects(item[field]))
+    home = named_repository(item) or repository
+    yield from sparing_the_rest((_reader(e) or rest.read_issue)(e, home) for e in entries)
 
 
 def _read_api_error(item: Json, repository: str | None) -> Iterator[Record]:
@@ -113,14 +106,12 @@ class _Timeline:
         self._events: list[Json] = []
 
     def add(self, event: Json) -> Iterator[Record]:
-        if isinstance(event.get("issue"), dict):
-            return
         repository, number = linked(event)
         if event["event"] != "committed":  # a commit can lie in a fork
             self._repository = self._repository or repository
         if number and len(self._numbers) < 2:
             self._numbers.add(number)
-        if not rest.read_event(event):
+        if not read_event(event):
             return
         if number or "issue_number" in event:
             issue = {**event, "number": event.get("issue_number"), "events": [event]}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from triage.dumps.values import BadRecord, Json, integer, mapping, storable, web_url, word
+from triage.dumps.values import BadRecord, Json, integer, is_true, mapping, storable, web_url, word
 from triage.records import Record, Skipped
 
 REPOSITORY = r"(?!\.+/)[A-Za-z0-9_.-]{1,100}/(?!\.+(?![\w.-]))[A-Za-z0-9_.-]{1,100}"
@@ -13,6 +13,7 @@ _LINK = re.compile(
     rf"https?://[^/]+/(?:(?:api/v3/)?repos/(?=[^/]+/(?!issues/\d))|(?!repositories/\d+/))"
     rf"({REPOSITORY})(?:/(?:issues|pulls?|discussions)/([0-9]+))?(?:[/#?]|$)"
 )
+_PULL_URL = re.compile(r"/pulls?/\d+/?(?:#[\w-]*)?$")
 _LINK_FIELDS = ("html_url", "issue_url", "url", "repository_url")
 _NUMBER_IN_PATH = re.compile(
     r"(?:^|[/\\])(?:(?:issue|timeline)[-_ ]?)?([1-9][0-9]{0,8})"
@@ -46,6 +47,18 @@ class Source:
             yield self.skipped(position, "the record is nested too deeply")
 
 
+def sparing_the_rest(items: Iterable[Iterable[Record]]) -> Iterator[Record]:
+    """The records of many items within one object. Bad items are reported once all are read."""
+    faults = []
+    for index, records in enumerate(items, 1):
+        try:
+            yield from records
+        except BadRecord as error:
+            faults.append(f"item {index}: {error}")
+    if faults:
+        raise BadRecord(faults[0] + (f" (and {len(faults) - 1} more items)" if faults[1:] else ""))
+
+
 def linked(item: Json) -> tuple[str | None, str | None]:
     """The repository and the number that a record's own links show."""
     repository = None
@@ -55,6 +68,25 @@ def linked(item: Json) -> tuple[str | None, str | None]:
                 return found[1], found[2]
             repository = repository or found[1]
     return repository, None
+
+
+def is_pull_request(item: Json) -> bool:
+    marker = item.get("pull_request")
+    # Old dumps, and tables with a fixed schema, give every issue this object filled with nulls.
+    is_marked = any(marker.values()) if isinstance(marker, dict) else is_true(marker)
+    link = web_url(item.get("html_url") or item.get("url"))
+    has_own_fields = (
+        item.get("merged_at") or item.get("head") or item.get("is_pull_request") is True
+    )
+    return is_marked or bool(has_own_fields or _PULL_URL.search(link))
+
+
+def page_url(item: Json) -> str:
+    """The link that a person can open."""
+    url = web_url(item.get("html_url"))
+    if not url and not re.match(r"https?://(?:api\.|[^/]+/api/v3/)", web_url(item.get("url"))):
+        return web_url(item.get("url"))
+    return url
 
 
 def locate(item: Json, repository: str | None) -> tuple[str, int]:

@@ -38,11 +38,13 @@ _SPELLINGS = {
     "closed_by": "closedby closedbylogin",
     "comments": "comments commentcount commentscount",
     "pull_request": "pullrequest ispullrequest pullrequesturl pullrequesthtmlurl",
+    "merged_at": "mergedat pullrequestmergedat",
     "reactions": "reactions",
     "id": "id",
 }
 _FIELDS = {spelling: field for field, names in _SPELLINGS.items() for spelling in names.split()}
 _STRUCTURED = ("labels", "user", "closed_by", "comments", "pull_request", "reactions", "repository")
+_POST_OR_CODE = re.compile(r"\[[\w-]+\]|```.*")
 _PLACES = {"number", "html_url", "url", "issue_url"}
 
 csv.field_size_limit(MAX_RECORD_CHARACTERS)
@@ -61,11 +63,10 @@ def find_layout(head: str) -> Layout | None:
     """None unless one of the first lines is the header of a table of issues or comments."""
     lines = io.StringIO(head)
     for index, row in enumerate(islice(lines, _ROWS_ABOVE_HEADER), 1):
+        if _POST_OR_CODE.fullmatch(row.strip()) and index > 1:  # a thread that quotes a table
+            break
         for delimiter in ",;\t|":
-            columns = [_column(name) for name in row[:20_000].split(delimiter)]
-            has_text = {"title", "body", "comment.body"} & {*columns}
-            is_markdown = delimiter == "|" and row.startswith("|")
-            if has_text and not is_markdown and (_PLACES & {*columns} or len({*columns}) > 3):
+            if _is_header(row[:20_000], delimiter):
                 columns = [_column(name) for name in next(_rows([row], delimiter, strict=False))]
                 return Layout(delimiter, index, columns, _day_first(lines, delimiter, columns))
     return None
@@ -79,12 +80,21 @@ def read_table(stream: TextIO, source: Source, layout: Layout) -> Iterator[Recor
         try:
             row = next(rows)
         except StopIteration:
-            return
+            break
         except csv.Error as error:
             yield source.skipped(position, f"the row is damaged or cut off: {error}")
             continue
         if "".join(row).strip():
             yield from source.attempt(position, _read_row(row, layout, source.repository))
+    if not rows.line_num:
+        yield source.skipped("", "the table has a header but no rows")
+
+
+def _is_header(row: str, delimiter: str) -> bool:
+    columns = {_column(name) for name in row.split(delimiter)}
+    if row.startswith("|") or not columns & {"title", "body", "comment.body"}:
+        return False
+    return bool(columns & _PLACES) or ("title" in columns and len(columns) > 3)
 
 
 def _rows(lines: Iterable[str], delimiter: str, strict: bool) -> "Reader":

@@ -17,13 +17,15 @@ _AUTHOR = re.compile(r"\[@?((?!\d+\])\w[\w-]{0,38}(?:\[bot\])?)\]:?")
 _LOG_LEVEL = re.compile(r"trace|debug|info|notice|warn|warning|error|fatal|critical|ok|failed")
 _SETTING = re.compile(r"\s*[\w.-]+\s*=")
 _FENCE = re.compile(r" {0,3}(?:```[^`]*|~~~.*)")
+_REFERENCE = re.compile(r"\b(?:after|as|by|from|in|like|of|on|pr|see|since|to|with) #\d+$", re.I)
 _NUMBERED_TITLE = re.compile(
     rf"(.+?) (?:· Issue )?#([1-9][0-9]{{0,8}})(?: · ({REPOSITORY})(?: · GitHub)?)?"
 )
 
 
 def read_text_thread(content: str, repository: str | None) -> Iterator[Record]:
-    lines = [row.rstrip() for row in text(content).strip().split("\n")]
+    content = text(content).replace("\xa0", " ").strip()  # web pages indent with no-break spaces
+    lines = [row.rstrip() for row in content.split("\n")]
     starts = _author_lines(lines)
     posts = [
         (lines[start].strip("[@:").removesuffix("]"), _body(lines[start + 1 : end]))
@@ -34,9 +36,9 @@ def read_text_thread(content: str, repository: str | None) -> Iterator[Record]:
     if posts and not body:
         author, body = posts.pop(0)
     title = opening[0] if opening else body.partition("\n")[0]
+    thread = _placed(title, body, repository)
     if not author:
-        title, body = _read_log(title, body, has_posts=bool(posts))
-    thread = _placed(line(title)[:MAX_TITLE], body, repository)
+        _check_log(thread, f"{title}\n{body}".strip(), has_posts=bool(posts))
     thread.author = author
     thread.comments = [
         Comment(post, author=login, is_bot=login.endswith("[bot]")) for login, post in posts if post
@@ -44,29 +46,29 @@ def read_text_thread(content: str, repository: str | None) -> Iterator[Record]:
     yield thread
 
 
-def _read_log(title: str, body: str, has_posts: bool) -> tuple[str, str]:
-    """A bare log has no title line: its first line belongs to it, and its error names it."""
-    whole = f"{title}\n{body}".strip()
-    failures = read_failures(whole)
-    if not failures and not has_posts:
-        raise BadRecord(
-            f"no thread: it holds no failure and no [author] line, or has an {UNKNOWN_FORMAT}"
-        )
-    if failures and (title.startswith("Traceback (") or len(title) > MAX_TITLE):
-        primary = failures[0]
-        return f"{primary.type}: {primary.message}".partition("\n")[0].strip(": "), whole
-    starts_failure = any(failure.lines[0] == 1 for failure in failures)
-    return title, whole if starts_failure or len(title) > MAX_TITLE else body
-
-
 def _placed(title: str, body: str, repository: str | None) -> Thread:
     """The number in a title counts only within a known repository: many threads are "#197"."""
-    numbered = _NUMBERED_TITLE.fullmatch(title)
-    if numbered and (home := numbered[3] or repository):
+    heading = line(title)[:MAX_TITLE]
+    numbered = _NUMBERED_TITLE.fullmatch(heading)
+    if numbered and not _REFERENCE.search(heading) and (home := numbered[3] or repository):
         return Thread(checked_repository(home), int(numbered[2]), numbered[1], body)
     words = " ".join(f"{title}\n{body}".split())
     number = int.from_bytes(hashlib.blake2b(words.encode(), digest_size=6).digest()) + 1
-    return Thread(checked_repository(repository or LOCAL_REPOSITORY), number, title, body)
+    return Thread(checked_repository(repository or LOCAL_REPOSITORY), number, heading, body)
+
+
+def _check_log(thread: Thread, whole: str, has_posts: bool) -> None:
+    """A bare log has no title line: its first line belongs to it, and its error names it."""
+    failures = read_failures(whole)
+    if not failures and not has_posts:
+        raise BadRecord(f"not a thread (no failure and no [author] line), so an {UNKNOWN_FORMAT}")
+    first = whole.partition("\n")[0]
+    is_untitled = first.startswith("Traceback (") or len(first) > MAX_TITLE
+    if is_untitled or any(failure.lines[0] == 1 for failure in failures):
+        thread.body = whole
+    if is_untitled and failures:
+        error = f"{failures[0].type}: {failures[0].message}".partition("\n")[0]
+        thread.title = line(error)[:MAX_TITLE].strip(": ")
 
 
 def _body(lines: list[str]) -> str:

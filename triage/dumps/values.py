@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Any
+from urllib.parse import unquote
 
 from dateutil import parser
 
@@ -61,6 +62,16 @@ def web_url(value: object) -> str:
     return found[0] if found else ""
 
 
+def login_of(user: object) -> str:
+    """From a user object, a login or a profile's URL. A deleted account has none."""
+    login = word(user.get("login") if isinstance(user, dict) else user)
+    if login.startswith("app/"):
+        return "" if login == "app/" else f"{login.removeprefix('app/')}[bot]"
+    if "/" in login:
+        login = text(unquote(login.rpartition("/")[2]))
+    return "" if login == "ghost" else login
+
+
 def mapping(value: object) -> Json:
     return value if isinstance(value, dict) else {}
 
@@ -97,6 +108,8 @@ def integer(value: object, field: str) -> int | None:
     if is_blank(value):
         return None
     digits = unicodedata.normalize("NFKC", word(str(value))).removeprefix("#")
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", digits):
+        raise BadRecord(f"{field} is {digits}, which is ambiguous; write it without the point")
     if _THOUSANDS.fullmatch(digits):
         digits = re.sub(r"\D", "", digits)
     if _DECIMAL.fullmatch(digits) and (number := Decimal(digits)) <= MAX_INTEGER and not number % 1:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from triage.dumps import rest
+from triage.dumps.events import read_event
 from triage.dumps.source import checked_repository, linked, named_repository
 from triage.dumps.values import BadRecord, Json, mapping, objects, text, word
 from triage.records import Entry, Record
@@ -20,7 +21,7 @@ def read_archive_event(event: Json, repository: str | None) -> Iterator[Record]:
         raise BadRecord("this GH Archive event holds no issue text, as is usual before 2015")
     issue = {**issue, "comments_list": [payload.get("comment")]}
     if event["type"] == "PullRequestEvent":
-        issue["pull_request"] = True
+        issue.setdefault("pull_request", True)
     if isinstance(event.get("public"), bool):
         issue["repository"] = {"private": not event["public"]}
     issue["events"] = [{**event, "event": payload.get("action")}]
@@ -60,7 +61,7 @@ def read_migration(item: Json, repository: str | None) -> Iterator[Record]:
         yield from rest.read_issue({"state": state, **item, "labels": labels}, repository)
     elif kind == "issue_comment":
         yield from rest.read_comment({**item, "issue_url": item.get("issue")}, repository)
-    elif kind == "issue_event" and rest.read_event(item):
+    elif kind == "issue_event" and read_event(item):
         yield from rest.read_fragment({**item, "events": [_with_commit(item)]}, repository)
     elif kind == "repository":
         yield from read_repository(item, repository)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-from triage.dumps.rest import is_pull_request, read_comment, read_issue
-from triage.dumps.source import Source
+from triage.dumps.rest import read_comment, read_issue
+from triage.dumps.source import Source, is_pull_request
 from triage.dumps.values import Json, moment, objects
 from triage.github.client import Client, body
 from triage.github.cursor import Census, Position
