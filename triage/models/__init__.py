@@ -1,6 +1,6 @@
 from triage.models.base import Base, Change
 from triage.models.failures import Answer, Digest, Failure, Space, Vector
-from triage.models.groups import FailureType, Group
+from triage.models.groups import Decision, FailureType, Fingerprint, Group, Lead, Member
 from triage.models.jobs import Job
 from triage.models.people import SavedSearch, Token, Vote
 from triage.models.threads import Closer, Comment, Fragment, Repository, Thread, Tombstone
@@ -11,12 +11,16 @@ __all__ = [
     "Change",
     "Closer",
     "Comment",
+    "Decision",
     "Digest",
     "Failure",
     "FailureType",
+    "Fingerprint",
     "Fragment",
     "Group",
     "Job",
+    "Lead",
+    "Member",
     "Repository",
     "SavedSearch",
     "Space",

@@ -30,6 +30,7 @@ class Failure(models.Model):
     fingerprint = models.CharField(max_length=16, db_index=True)
     digest = models.ForeignKey(Digest, models.DO_NOTHING, related_name="failures")
     group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="failures")
+    grouped = models.IntegerField(default=0)  # the version that grouped it; 0: group it again
     # Copied here so that counting failures reads no threads.
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="failures")
     reported_at = models.DateTimeField(null=True)
@@ -37,6 +38,7 @@ class Failure(models.Model):
 
     class Meta:
         ordering = ["position"]
+        indexes = [models.Index(fields=["grouped", "thread", "position"], name="to_group")]
 
     @cached_property
     def reading(self) -> failures.Failure:
