@@ -33,6 +33,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Decision',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ('kind', models.CharField(choices=[('name-group', 'Name Group'), ('answer', 'Answer'), ('merge-group', 'Merge Group'), ('split', 'Split'), ('move-members', 'Move Members'), ('move-group', 'Move Group'), ('name-type', 'Name Type'), ('merge-type', 'Merge Type')], max_length=20)),
+                ('subject', models.CharField(max_length=80)),
+                ('target', models.CharField(blank=True, max_length=80)),
+                ('text', models.TextField(blank=True)),
+                ('members', models.JSONField(default=list)),
+                ('author', models.TextField()),
+                ('made_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('is_undone', models.BooleanField(default=False)),
+            ],
+            options={
+                'ordering': ['made_at', 'id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Digest',
             fields=[
                 ('id', models.BigIntegerField(primary_key=True, serialize=False)),
@@ -43,7 +60,12 @@ class Migration(migrations.Migration):
             name='FailureType',
             fields=[
                 ('id', models.CharField(max_length=80, primary_key=True, serialize=False)),
-                ('name', models.TextField()),
+                ('found_name', models.TextField()),
+                ('round', models.IntegerField(null=True)),
+                ('digests', models.JSONField(default=list)),
+                ('is_named_privately', models.BooleanField(default=False)),
+                ('given_name', models.TextField(blank=True)),
+                ('merged_into', models.CharField(blank=True, max_length=80)),
             ],
         ),
         migrations.CreateModel(
@@ -121,9 +143,32 @@ class Migration(migrations.Migration):
             name='Group',
             fields=[
                 ('id', models.CharField(max_length=16, primary_key=True, serialize=False)),
+                ('rules', models.IntegerField(default=0)),
+                ('moved_to', models.CharField(blank=True, max_length=16)),
+                ('digest', models.BigIntegerField(null=True)),
+                ('awaits_discovery', models.BooleanField(default=False)),
+                ('merged_into', models.CharField(blank=True, max_length=16)),
+                ('given_name', models.TextField(blank=True)),
                 ('answer', models.TextField(blank=True)),
                 ('answer_author', models.TextField(blank=True)),
                 ('failure_type', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='groups', to='triage.failuretype')),
+                ('found_type', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='triage.failuretype')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Fingerprint',
+            fields=[
+                ('id', models.CharField(max_length=16, primary_key=True, serialize=False)),
+                ('rules', models.IntegerField(default=0)),
+                ('group', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='fingerprints', to='triage.group')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Lead',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.BigIntegerField(db_index=True)),
+                ('fingerprint', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leads', to='triage.fingerprint')),
             ],
         ),
         migrations.CreateModel(
@@ -159,6 +204,11 @@ class Migration(migrations.Migration):
                 ('repository', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='threads', to='triage.repository')),
             ],
         ),
+        migrations.AddField(
+            model_name='failuretype',
+            name='named_from',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='triage.thread'),
+        ),
         migrations.CreateModel(
             name='Failure',
             fields=[
@@ -167,6 +217,7 @@ class Migration(migrations.Migration):
                 ('post', models.IntegerField()),
                 ('rank', models.IntegerField()),
                 ('fingerprint', models.CharField(db_index=True, max_length=16)),
+                ('grouped', models.IntegerField(default=0)),
                 ('reported_at', models.DateTimeField(null=True)),
                 ('data', models.JSONField()),
                 ('digest', models.ForeignKey(on_delete=django.db.models.deletion.DO_NOTHING, related_name='failures', to='triage.digest')),
@@ -245,9 +296,35 @@ class Migration(migrations.Migration):
                 ('thread', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='votes', to='triage.thread')),
             ],
         ),
+        migrations.CreateModel(
+            name='Member',
+            fields=[
+                ('failure', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='triage.failure')),
+                ('package', models.CharField(db_index=True, max_length=100)),
+                ('day', models.DateField(null=True)),
+                ('month', models.IntegerField(null=True)),
+                ('is_cause', models.BooleanField()),
+                ('is_answered', models.BooleanField()),
+                ('is_solved', models.BooleanField()),
+                ('is_waiting', models.BooleanField()),
+                ('fixed_on', models.DateField(null=True)),
+                ('failure_type', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='members', to='triage.failuretype')),
+                ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='members', to='triage.group')),
+                ('repository', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='triage.repository')),
+                ('thread', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='triage.thread')),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name='group',
+            index=models.Index(condition=models.Q(('awaits_discovery', True)), fields=['id'], name='to_discover'),
+        ),
         migrations.AddConstraint(
             model_name='thread',
             constraint=models.UniqueConstraint(fields=('repository', 'number'), name='one_thread'),
+        ),
+        migrations.AddIndex(
+            model_name='failure',
+            index=models.Index(fields=['grouped', 'thread', 'position'], name='to_group'),
         ),
         migrations.AddIndex(
             model_name='vector',
@@ -256,5 +333,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='vector',
             constraint=models.UniqueConstraint(fields=('space', 'digest'), name='one_vector'),
+        ),
+        migrations.AddIndex(
+            model_name='member',
+            index=models.Index(fields=['group', 'day', 'repository', 'is_cause', 'is_answered', 'fixed_on'], name='members_by_group'),
+        ),
+        migrations.AddIndex(
+            model_name='member',
+            index=models.Index(fields=['failure_type', 'month', 'day', 'repository', 'is_cause', 'is_answered'], name='members_by_type'),
         ),
     ]
