@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.contrib.auth.views import LoginView
+from django.urls import path
+from django.views.generic import TemplateView
 
-urlpatterns: list[URLPattern] = []
+page = TemplateView.as_view(template_name="base.html")
+
+urlpatterns = [
+    path("", page, name="home"),
+    path("threads/<owner>/<name>/<int:number>", page, name="thread"),
+    path("sign-in", LoginView.as_view(), name="login"),
+]
