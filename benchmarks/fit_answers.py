@@ -21,13 +21,13 @@ from triage.answers import Answer, closers
 from triage.answers.conversation import read_turns
 from triage.answers.evidence import gather_facts
 from triage.answers.model import WEIGHTS_FILE, Model, Weights, word_share
-from triage.answers.picker import Discussion
+from triage.answers.picker import ScoredThread
 from triage.dumps import read_dump
 from triage.records import Comment, Thread
 
 FOLDS = 10
-REGULARISATION = 0.1
-WORD_SCALE = 4.0  # lets words take larger weights than facts under one penalty
+REGULARISATION = 0.07
+WORD_SCALE = 6.0  # lets words take larger weights than facts under one penalty
 MIN_PROJECTS = 6  # keeps the names and jargon of single projects out of the weights
 MIN_WEIGHT = 0.02
 EXTRA_WEIGHT = 0.7
@@ -57,7 +57,7 @@ class Example:
 
 
 def read_corpus(folder: Path) -> dict[str, Thread]:
-    threads = {}
+    threads: dict[str, Thread] = {}
     for path in sorted(folder.iterdir()):
         with path.open("rb") as stream:
             threads |= {r.name: r for r in read_dump(stream, path.name) if isinstance(r, Thread)}
@@ -65,7 +65,7 @@ def read_corpus(folder: Path) -> dict[str, Thread]:
 
 
 def read_cases(path: Path, threads: dict[str, Thread], weight: float) -> list[Case]:
-    maintainers = defaultdict(set)
+    maintainers: dict[str, set[str]] = defaultdict(set)
     for thread in threads.values():
         maintainers[thread.repository] |= closers(thread)
     cases = []
@@ -107,7 +107,8 @@ def fit_weights(examples: list[Example], targets: list[bool]) -> Weights:
     fitted = LogisticRegression(C=REGULARISATION, max_iter=1000)
     fitted.fit(vectorizer.transform(rows), targets, [example.weight for example in examples])
     weights: dict[str, dict[str, float]] = {"facts": {}, "words": {}}
-    for name, weight in zip(vectorizer.feature_names_, fitted.coef_[0], strict=True):
+    strongest_first = sorted(zip(fitted.coef_[0], vectorizer.feature_names_, strict=True))[::-1]
+    for weight, name in strongest_first:
         kind, _, key = name.partition(":")
         if abs(weight) >= MIN_WEIGHT:
             weights[kind][key] = round(float(weight) * (WORD_SCALE if kind == "words" else 1), 2)
@@ -143,7 +144,7 @@ def figures(picks: list[tuple[Case, Answer | None]]) -> dict[str, float]:
 def score(cases: list[Case], models: list[Model]) -> dict[str, float]:
     """Each case is picked by the model that was fitted without its project."""
     return figures(
-        [(c, Discussion(c.thread, c.maintainers, models[c.fold]).answer()) for c in cases]
+        [(c, ScoredThread(c.thread, c.maintainers, models[c.fold]).answer()) for c in cases]
     )
 
 

@@ -24,8 +24,8 @@ class Turn:
     comment: Comment
     author: str
     speaker: Speaker
-    words: list[str]
-    cues: set[str]
+    words: tuple[str, ...]
+    cues: frozenset[str]
     addressee: "Turn | None" = field(default=None, repr=False)
     replies: list["Turn"] = field(default_factory=list, repr=False)
 
@@ -60,7 +60,7 @@ def read_turns(thread: Thread, maintainers: Set[str], question: int | None = Non
 
 def _helper(thread: Thread, comment: Comment, maintainers: Set[str]) -> Speaker:
     role = role_of(thread, comment, maintainers)
-    return role if role == "maintainer" or role == "unknown" else "other"  # noqa: SIM109
+    return role if role == "maintainer" or role == "unknown" else "other"
 
 
 def _addressee(turn: Turn, mentions: Set[str], earlier: list[Turn]) -> Turn | None:

@@ -6,8 +6,8 @@ from triage.answers.conversation import Turn
 from triage.records import Thread
 
 OUTCOMES = frozenset({
-    "admission", "advice", "failed", "glad", "log", "me_too",
-    "new_error", "shipped", "solved", "thanks", "worked",
+    "admission", "advice", "bare_success", "failed", "glad", "log", "me_too",
+    "new_error", "shipped", "solved", "success_with_means", "thanks", "worked",
 })  # fmt: skip
 AT_CLOSING = 3600  # seconds either way
 
@@ -56,7 +56,7 @@ def _said(turn: Turn, merged: bool) -> list[str]:
     side = turn.side
     facts = [f"by {turn.speaker}", f"{side} words {_size(len(turn.words), 7)}"]
     facts += [f"says {cue}" for cue in turn.cues]
-    facts += [f"{side} says {cue}" for cue in turn.cues]
+    facts += [f"{turn.speaker} says {cue}" for cue in turn.cues]
     if merged:
         facts += [f"with merged change says {cue}" for cue in turn.cues]
     if not turn.offers_remedy:
@@ -70,6 +70,8 @@ def _exchange(turn: Turn) -> set[str]:
     facts = {f"{reply.side} replies {cue}" for reply in turn.replies for cue in reply.cues}
     if turn.addressee:
         facts.add(f"answers {turn.addressee.speaker}")
+        if turn.addressee.offers_remedy:
+            facts.add(f"{turn.side} answers remedy")
         facts.update([f"answers {cue}" for cue in turn.addressee.cues])
     return facts
 

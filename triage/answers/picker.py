@@ -9,12 +9,13 @@ from triage.answers.evidence import gather_facts
 from triage.answers.fixes import announced_change, announced_version, closing_change
 from triage.answers.model import Model, fitted_model
 from triage.answers.roles import Role, role_of
-from triage.answers.rules import has_failed, has_witness, is_ruled_out
+from triage.answers.rules import has_failed, has_witness, is_plainly_confirmed, is_ruled_out
+from triage.answers.wording import SUCCESS
 from triage.records import Thread
 
-RULES_VERSION = 2  # raise it when rules, cues or weights change, so that stored answers are redone
-SHOW_FROM = 0.5
-PROVEN_FROM = 0.5
+RULES_VERSION = 3  # raise it when rules, cues or weights change, so that stored answers are redone
+SHOW_FROM = 0.54
+PROVEN_FROM = 0.62
 
 Grade = Literal["fixed", "confirmed", "suggested"]
 
@@ -36,7 +37,7 @@ class Candidate:
     score: float
 
 
-class Discussion:
+class ScoredThread:
     """The scored turns that follow one question: the opening post, or a comment."""
 
     def __init__(
@@ -72,10 +73,15 @@ class Discussion:
 
     def _is_proven(self, candidate: Candidate, closed_by_change: bool) -> bool:
         turn = candidate.turn
-        if turn.comment.is_marked_answer or (closed_by_change and "shipped" in turn.cues):
+        if turn.comment.is_marked_answer or is_plainly_confirmed(turn):
             return True
-        chance = self.model.proven.chance(candidate.facts, turn.words)
-        return chance >= PROVEN_FROM and has_witness(turn, self.turns) and not has_failed(turn)
+        if has_failed(turn):
+            return False
+        announces_fix = "shipped" in turn.cues and turn.speaker == "maintainer"
+        if announces_fix and (closed_by_change or announced_version(self.thread, [turn])):
+            return True
+        chance = candidate.score * self.model.proven.chance(candidate.facts, turn.words)
+        return chance >= PROVEN_FROM and has_witness(turn, self.turns)
 
     def _announcements(self, answer: Turn) -> list[Turn]:
         """The answer if it tells of a fix in the project, and later maintainers' turns that do."""
@@ -105,7 +111,7 @@ def pick_answer(
         return _pinned_answer(thread, maintainers, pinned)
     if question is not None:
         return _answer_to_comment(thread, maintainers, question, rejected)
-    return Discussion(thread, maintainers, fitted_model()).answer(rejected)
+    return ScoredThread(thread, maintainers, fitted_model()).answer(rejected)
 
 
 def maintainer_reply(thread: Thread, maintainers: Set[str], answer: Answer | None) -> int | None:
@@ -116,7 +122,7 @@ def maintainer_reply(thread: Thread, maintainers: Set[str], answer: Answer | Non
         return None
     replies = [
         candidate
-        for candidate in Discussion(thread, maintainers, fitted_model()).candidates
+        for candidate in ScoredThread(thread, maintainers, fitted_model()).candidates
         if role_of(thread, candidate.turn.comment, maintainers) == "maintainer"
         and not is_ruled_out(candidate.turn)
     ]
@@ -125,40 +131,41 @@ def maintainer_reply(thread: Thread, maintainers: Set[str], answer: Answer | Non
 
 def _pinned_answer(thread: Thread, maintainers: Set[str], pinned: int) -> Answer:
     role = role_of(thread, thread.comments[pinned], maintainers)
-    discussion = Discussion(thread, maintainers, fitted_model())
-    for candidate in discussion.candidates:
+    scored = ScoredThread(thread, maintainers, fitted_model())
+    for candidate in scored.candidates:
         if candidate.turn.position == pinned:
-            return discussion.graded(replace(candidate, score=1.0))
+            return scored.graded(replace(candidate, score=1.0))
     return Answer(pinned, role, "suggested", 1.0)  # a bot's comment, or a hidden one
 
 
 def _answer_to_comment(
     thread: Thread, maintainers: Set[str], question: int, rejected: Set[int]
 ) -> Answer | None:
-    whole = Discussion(thread, maintainers, fitted_model())
+    whole = ScoredThread(thread, maintainers, fitted_model())
     asked = next((turn for turn in whole.turns if turn.position == question), None)
     if asked is None:  # a bot's log belongs to the thread's own problem
         return whole.answer(rejected)
     # The asker may have added their own fix to the comment.
-    excluded = {*rejected} if asked.cues & {"solved", "worked"} else {*rejected, question}
+    excluded = {*rejected} if asked.cues & SUCCESS else {*rejected, question}
     if _is_same_problem(asked):
-        if "failed" in asked.cues:
+        # A reporter who pastes the error again was not helped by what came before.
+        if "failed" in asked.cues or asked.speaker == "asker":
             excluded.update(range(question))
-        own = Discussion(thread, maintainers, whole.model, question).answer(excluded)
+        own = ScoredThread(thread, maintainers, whole.model, question).answer(excluded)
         answers = filter(None, [own, whole.answer(excluded)])
         return max(answers, key=lambda each: (each.grade != "suggested", each.score), default=None)
     # How the thread ended says nothing about another problem, nor does talk with someone else.
     comments = [replace(comment, is_marked_answer=False) for comment in thread.comments]
     aside = replace(thread, comments=comments, state="", closed_at=None, events=[])
     excluded.update(t.position for t in whole.turns if _is_for_another(t, asked))
-    return Discussion(aside, maintainers, whole.model, question).answer(excluded)
+    return ScoredThread(aside, maintainers, whole.model, question).answer(excluded)
 
 
 def _is_same_problem(asked: Turn) -> bool:
     if "new_error" in asked.cues:
         return False
     if asked.speaker == "asker":
-        return "worked" not in asked.cues
+        return not asked.cues & SUCCESS
     return bool(asked.cues & {"me_too", "failed"})
 
 

@@ -12,7 +12,8 @@ MAIL_TRAILER = re.compile(
     r"|------------------.{0,6}(?:原始邮件|Original)"
 )
 LOG_LINE = re.compile(
-    r"\n(?:[ ]{0,3}>|[ \t]*(?:File \"|Traceback \(|at [\w$.<>]{1,200} ?\(|\[?\d\d\d\d-\d\d-\d\d)"
+    r"\n(?:[ ]{0,3}>|[ \t]*(?:File \"|Traceback \(|at [\w$.<>]{1,200} ?\(|\[?\d{4}-\d\d-\d\d)"
+    r"|[ ]{0,3}#\d{1,3} +(?:0x|/|\[|\d+\.\d)"
     r"|[\w.]{0,80}(?:Error|Exception|Warning): |    |\t)[^\n]*"
 )
 UNSEEN = re.compile(r"<!--[^>]{0,2000}>|~~[^~]{1,2000}~~|<del>[^<]{0,2000}</del>")

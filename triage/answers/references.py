@@ -9,6 +9,7 @@ from triage.records import Thread
 
 REFERENCE = re.compile(
     r"https?://[\w.-]+/(?P<linked>[\w.-]+/[\w.-]+)/(?:issues|discussions)/(?P<linked_number>\d{1,9})"
+    r"(?:#[\w-]+)?"
     r"|(?<![\w/&.-])(?P<named>[\w.-]{1,39}/[\w.-]{1,100})?#(?P<number>[1-9]\d{0,8})\b"
 )
 INLINE_CODE = re.compile(r"`[^`\n]*`")
@@ -18,13 +19,14 @@ CLAUSE_END = re.compile(r"[.!?]\s(?=[A-Z])|\n\s*\n")
 LEADS = [
     re.compile(r"\bdup(?:e|licate[ds]?)?\b|\bsame (?:\w+ )?as\b|重复"),
     re.compile(r"\b(?:answer(?:ed)?|solution|workaround|explained|(?:re)?solved (?:here|in))\b"),
-    re.compile(r"\b(?:see|refer|look|check|follow|try|read|discussed|tracked|moved)\b|参考|^\W*$"),
+    re.compile(r"\b(?:see|refer|look|check|follow|try|read|discussed|tracked|moved)\b|参考"),
 ]
 DENIAL = re.compile(r"\b(?:not|unrelated|different|unlike|tried)\b|n't\b")
 PULL_REQUEST = re.compile(
     r"\b(?:pr|pull request|pull|merged?|(?:fixed|closed|addressed) (?:in|by|via|with))\W*$"
 )
 LEAD_LENGTH = 80
+ALONE = 10  # characters beside a reference that is the whole comment
 
 
 def referenced_threads(thread: Thread) -> list[str]:
@@ -58,9 +60,10 @@ def _offered(thread: Thread, body: str) -> Iterator[tuple[int, str]]:
         if DENIAL.search(lead) or (reference["number"] and PULL_REQUEST.search(lead)):
             continue
         strength = next((rank for rank, words in enumerate(LEADS, 1) if words.search(lead)), None)
-        stands_alone = len(text) - len(reference[0]) < LEAD_LENGTH // 2
-        if strength and (lead.strip() or stands_alone):
+        if strength:
             yield strength, _name(thread, reference)
+        elif len(text) - len(reference[0]) < ALONE:
+            yield len(LEADS) + 1, _name(thread, reference)
 
 
 def _name(thread: Thread, reference: re.Match[str]) -> str:

@@ -1,14 +1,17 @@
 """What holds whatever the score."""
 
 from triage.answers.conversation import Turn
+from triage.answers.wording import SUCCESS
 
 NO_ANSWER_ALONE = frozenset({"me_too", "plea", "request", "inactive", "duplicate"})
-SUCCESS = frozenset({"worked", "solved"})
+BRIEF = 8  # words; "Solved it, thanks" does not say how
 
 
 def is_ruled_out(turn: Turn) -> bool:
     """A notice, a "me too", a request for details, or advice that failed."""
     if "notice" in turn.cues or (turn.cues & NO_ANSWER_ALONE and not turn.offers_remedy):
+        return True
+    if "bare_success" in turn.cues and "shipped" not in turn.cues and len(turn.words) <= BRIEF:
         return True
     votes_against = (turn.comment.downvotes or 0) - (turn.comment.upvotes or 0)
     return votes_against > 1 or has_failed(turn)
@@ -34,6 +37,16 @@ def has_witness(turn: Turn, turns: list[Turn]) -> bool:
     later = (t for t in turns if t.position > turn.position and t.speaker == "asker")
     return any(
         witness.cues & {"worked", "solved", "admission"} for witness in (*turn.replies, *later)
+    )
+
+
+def is_plainly_confirmed(turn: Turn) -> bool:
+    """The asker replies that it worked, with no doubt and no fix of their own."""
+    return any(
+        reply.speaker == "asker"
+        and {"worked", "bare_success"} <= reply.cues
+        and not reply.cues & {"failed", "solved", "new_error", "log"}
+        for reply in turn.replies
     )
 
 

@@ -3,8 +3,9 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from string import Template
 from typing import NamedTuple
 
 from triage.answers.prose import MAX_BODY, own_words
@@ -36,6 +37,8 @@ SPELLINGS = {
 MENTION = re.compile(r"@([\w-]{1,39})")
 ERROR_LOG = re.compile(r"Traceback \(most|Error: |Exception: ")
 THINGS = frozenset({"CODE", "LINK", "CHANGE", "THREAD", "VERSION"})
+SUCCESS = frozenset({"worked", "solved"})
+MEANS = THINGS | {"action", "advice", "block", "cause", "command", "install", "means", "newer"}
 CLAIMS = frozenset({"worked", "solved", "shipped", "failed"})
 
 
@@ -48,18 +51,16 @@ class Phrase:
 
 
 class Wording(NamedTuple):
-    words: list[str]
-    cues: set[str]
-    mentions: set[str]
+    words: tuple[str, ...]
+    cues: frozenset[str]
+    mentions: frozenset[str]
 
 
+@lru_cache(maxsize=512)  # a thread is read once more for each error pasted in it
 def read_wording(body: str) -> Wording:
     text = own_words(body).lower()
-    mentions = set()
-    if "@" in text:
-        mentions = set(MENTION.findall(text))
-        text = MENTION.sub(" ", text)
-    words = _words(text)
+    mentions = frozenset(MENTION.findall(text))
+    words = _words(MENTION.sub(" ", text) if mentions else text)
     cues = _cues(words)
     if "```" in body:
         cues.add("block")
@@ -67,10 +68,13 @@ def read_wording(body: str) -> Wording:
         cues.add("log")
     if " install " in body:
         cues.add("install")
-    return Wording(words, cues, mentions)
+    if cues & SUCCESS:
+        cues.add("success_with_means" if cues & MEANS else "bare_success")
+    return Wording(tuple(words), frozenset(cues), mentions)
 
 
 def _words(text: str) -> list[str]:
+    """The words that matter, with "^" around every clause."""
     for sign, pattern, placeholder in PLACEHOLDERS:
         if sign in text:
             text = pattern.sub(placeholder, text)
@@ -125,17 +129,18 @@ def _cues(words: list[str]) -> set[str]:
 def _lexicon() -> tuple[Phrase, dict[str, list[str]]]:
     """The tree of phrases, and what stands for each filler and contraction."""
     lexicon = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+    choices = {name: "|".join(words.split()) for name, words in lexicon["choices"].items()}
     root = Phrase()
     for cue, patterns in lexicon["cues"].items():
         for pattern in patterns:
-            spelled_out = re.sub(r"\$(\w+)", lambda name: lexicon["choices"][name[1]], pattern)
-            for end in _grow(root, spelled_out):
+            for end in _grow(root, Template(pattern).substitute(choices)):
                 end.cue = cue
     respelled = {word: spelling.split() for word, spelling in SPELLINGS.items()}
     return root, respelled | {filler: [] for filler in lexicon["fillers"].split()}
 
 
 def _grow(root: Phrase, pattern: str) -> list[Phrase]:
+    """Adds every phrase of the pattern to the tree, and returns the nodes where they end."""
     ends = [root]
     for slot in pattern.split():
         longer = ends.copy() if slot.startswith("[") else []
