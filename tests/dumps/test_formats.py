@@ -200,7 +200,7 @@ def test_migration_archive():
         1,
     )
     assert closed.events == [Event("closed", "bo")]
-    assert repository == Entry("repository", {"name": "acme/tool", "is_private": True})
+    assert repository == Thread("acme/tool", 0, is_private=True)
 
 
 def test_gh_archive():

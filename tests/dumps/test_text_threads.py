@@ -64,6 +64,16 @@ def test_look_alikes_stay_in_the_post(text):
     assert (thread.body, thread.comments) == (f"Broken\n\n{text}", [])
 
 
+def test_a_fence_left_open_hides_no_post():
+    thread = only("Crash\n\n[ana]\n\n```\nlog\n\n[bo]\n\nRun\n```\nup\n```\n")
+    assert [comment.author for comment in thread.comments] == ["bo"]
+
+
+def test_a_title_in_brackets_over_an_empty_post():
+    thread = only("[BUG]\n\n[ana]\n")
+    assert (thread.title, thread.author, thread.body) == ("[BUG]", "ana", "")
+
+
 def test_no_break_spaces_are_spaces():
     assert only(TEXT_THREAD.replace(" ", "\xa0")) == only(TEXT_THREAD)
 

@@ -81,24 +81,30 @@ def _body(lines: list[str]) -> str:
 
 def _author_lines(lines: list[str]) -> list[int]:
     """Leaves out the look-alikes: a section of a settings file, a log level, anything in code."""
-    fences = [index for index, row in enumerate(lines) if _FENCE.fullmatch(row)]
-    code = {
-        i for start, end in zip(fences[::2], fences[1::2], strict=False) for i in range(start, end)
-    }
+    following = [*lines[1:], ""]
     found = [
         index
-        for index, row in enumerate(lines[:-1])
+        for index, row in enumerate(lines)
         if (author := _AUTHOR.fullmatch(row))
-        and index not in code
         and not _LOG_LEVEL.fullmatch(author[1].lower())
-        and not _SETTING.match(lines[index + 1])
+        and not _SETTING.match(following[index])
     ]
+    if found[:1] == [0] and found[1:] and not any(lines[1 : found[1]]):
+        del found[0]  # a title such as [BUG]
     opens_thread = bool(found) and not any(lines[1 : found[0]])
-    if opens_thread and lines[found[0] + 1]:
-        return found
-    return [
-        index
-        for index in found
-        if (index <= 1 or not lines[index - 1].strip("-"))
-        and not (opens_thread and lines[index + 1])
-    ]
+    if not (opens_thread and following[found[0]]):  # the file sets its author lines apart
+        found = [i for i in found if i <= 1 or not lines[i - 1].strip("-")]
+        found = [i for i in found if not (opens_thread and following[i])]
+    code = _fenced_lines(lines)
+    # People leave fences open, so a login that posts elsewhere is believed even there.
+    logins = {lines[index] for index in found if index not in code}
+    return [index for index in found if lines[index] in logins]
+
+
+def _fenced_lines(lines: list[str]) -> set[int]:
+    """Empty where the fences do not pair up, as nothing then tells inside from outside."""
+    fences = [index for index, row in enumerate(lines) if _FENCE.fullmatch(row)]
+    if len(fences) % 2:
+        return set()
+    pairs = zip(fences[::2], fences[1::2], strict=True)
+    return {index for start, end in pairs for index in range(start, end)}

@@ -8,7 +8,7 @@ from triage.dumps import rest
 from triage.dumps.events import read_event
 from triage.dumps.source import checked_repository, linked, named_repository
 from triage.dumps.values import BadRecord, Json, mapping, objects, text, word
-from triage.records import Entry, Record
+from triage.records import Record, Thread
 
 
 def read_archive_event(event: Json, repository: str | None) -> Iterator[Record]:
@@ -73,10 +73,10 @@ def _with_commit(event: Json) -> Json:
 
 
 def read_repository(item: Json, repository: str | None) -> Iterator[Record]:
-    """A repository's own record matters only where it says that the repository is private."""
+    """Only threads can say that a repository is private, so an empty fragment carries that."""
     if item.get("private") is True:
         name = checked_repository(linked(item)[0] or word(item.get("full_name")))
-        yield Entry("repository", {"name": name, "is_private": True})
+        yield Thread(name, 0, is_private=True)
 
 
 def read_stack_issue(item: Json, repository: str | None) -> Iterator[Record]:
