@@ -11,6 +11,8 @@ COMMANDS = {
     "search": "Look up the failure in a file or standard input.",
     "run": "Run a command, and look its failure up if it fails.",
     "import": "Import issue dumps from files, folders or standard input.",
+    "sync": "Sync a repository's issues from GitHub.",
+    "export": "Write the whole base to a file that `import` reads back.",
     "stats": "Count what the base holds.",
     "password": "Give a user a new random password.",
     "token": "Issue an API token.",

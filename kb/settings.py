@@ -47,6 +47,18 @@ if not HAS_EXTERNAL_DATABASE:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Web nodes and workers share no disk, so with an external database the uploads wait in it.
+STORAGES = {
+    "default": {
+        "BACKEND": "triage.storage.DatabaseStorage"
+        if HAS_EXTERNAL_DATABASE
+        else "django.core.files.storage.FileSystemStorage"
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+MEDIA_ROOT = DATA_DIR / "uploads"
+FILE_UPLOAD_PERMISSIONS = 0o600
+
 INSTALLED_APPS = [
     "triage",
     "django.contrib.admin.apps.SimpleAdminConfig",

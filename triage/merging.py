@@ -73,7 +73,7 @@ def _was_deleted(comment: Comment, stored: Thread) -> bool:
 
 def _merge_comment(stored: Comment, incoming: Comment, is_newer: bool, is_whole: bool) -> Comment:
     if is_whole:
-        return replace(incoming, ruling=stored.ruling)
+        return replace(incoming, ruling=stored.ruling or incoming.ruling)
     if incoming.updated_at and stored.updated_at != incoming.updated_at:
         is_newer = _is_after(incoming.updated_at, stored.updated_at or stored.created_at)
     merged = _filled(incoming, stored) if is_newer else _filled(stored, incoming)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,6 +17,7 @@ from triage.dumps import dump_files, read_dump
 from triage.jobs.queue import JobFailed, lease_end, report_progress
 from triage.models import Job
 from triage.pipeline.gaps import Gaps
+from triage.pipeline.restoring import Restorer
 from triage.pipeline.storing import Report, store
 
 STANDARD_INPUT = "-"
@@ -60,16 +62,27 @@ def import_sources(
     job: Job, sources: Sequence[Source], on_batch: Callable[[], object] = lambda: None
 ) -> None:
     report, gaps = Report(), Gaps()
+    restorer = Restorer(is_trusted=job.kind == Job.Kind.FILES)
     total = sum(source.size for source in sources)
+    report_progress(job, 0, total, report)
     for batch, done in _batches(_records(sources, job.source.get("repository"))):
-        store(batch, report)
+        _take_in(batch, restorer, report)
         gaps.note(batch)
         report_progress(job, done, total, report)
         on_batch()
-    report.notes = gaps.notes()
+    report.notes = [*gaps.notes(), *restorer.notes()]
     report_progress(job, total, total, report)
     if report.skipped and not report.taken:
         raise JobFailed("Nothing could be imported.")
+
+
+def _take_in(batch: list[records.Record], restorer: Restorer, report: Report) -> None:
+    """In the dump's order: a repository comes before its threads, and votes after them."""
+    for are_entries, run in groupby(batch, key=lambda record: isinstance(record, records.Entry)):
+        if are_entries:
+            restorer.restore((entry for entry in run if isinstance(entry, records.Entry)), report)
+        else:
+            store(list(run), report)
 
 
 def _size(file: Path) -> int:
@@ -104,6 +117,8 @@ def _batches(
         batch.append(record)
         if isinstance(record, records.Thread):
             characters += len(record.body or "") + sum(len(c.body) for c in record.comments)
+        elif isinstance(record, records.Entry):
+            characters += len(str(record.data))
         if len(batch) >= BATCH_RECORDS or characters >= BATCH_CHARACTERS:
             yield batch, done
             batch, characters = [], 0

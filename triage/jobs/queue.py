@@ -1,13 +1,14 @@
 """Jobs are rows. A runner holds one by a lease, and another takes it up when that runs out."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -16,6 +17,10 @@ from triage.pipeline.storing import Report
 
 UNFINISHED = (Job.State.QUEUED, Job.State.RUNNING)
 MAX_ATTEMPTS = 10
+
+
+class Refused(Exception):
+    """What an admin asked for cannot be done. The message says why."""
 
 
 class JobFailed(Exception):
@@ -42,14 +47,16 @@ def lease_end() -> datetime:
 
 def claim(job_id: int) -> Job | None:
     taken = {"state": Job.State.RUNNING, "due_at": lease_end(), "started_at": timezone.now()}
-    if due_jobs().filter(pk=job_id).update(**taken, attempt=F("attempt") + 1, message=""):
+    counts = {"attempt": F("attempt") + 1, "done_at_start": F("done")}
+    if due_jobs().filter(pk=job_id).update(**taken, **counts, message=""):
         return Job.objects.get(pk=job_id)
     return None
 
 
 def report_progress(job: Job, done: int, total: int, report: Report) -> None:
     """Also renews the lease."""
-    _update(job, done=done, total=total, report=asdict(report), due_at=lease_end())
+    counts = {"done": done, "done_at_start": min(job.done_at_start, done), "total": total}
+    _update(job, **counts, report=asdict(report), due_at=lease_end())
 
 
 @contextmanager
@@ -58,12 +65,13 @@ def running(job: Job) -> Iterator[None]:
     try:
         if job.attempt > MAX_ATTEMPTS:
             raise JobFailed(f"It was interrupted {MAX_ATTEMPTS} times. See the log, then retry.")
-        yield
-        _update(job, state=Job.State.DONE, finished_at=timezone.now())
+        with _renewed_lease(job):
+            yield
+        _let_go(job, state=Job.State.DONE, finished_at=timezone.now())
     except JobLost:
         job.refresh_from_db()
     except JobPostponed as pause:
-        _update(job, state=Job.State.QUEUED, due_at=pause.until, message=str(pause), attempt=0)
+        _let_go(job, state=Job.State.QUEUED, due_at=pause.until, message=str(pause), attempt=0)
     except (OperationalError, InterfaceError):
         raise
     except KeyboardInterrupt:
@@ -72,7 +80,7 @@ def running(job: Job) -> Iterator[None]:
     except Exception as error:
         is_expected = isinstance(error, JobFailed)
         message = str(error) if is_expected else f"Unexpected {type(error).__name__}; see the log."
-        _update(job, state=Job.State.FAILED, message=message, finished_at=timezone.now())
+        _let_go(job, state=Job.State.FAILED, message=message, finished_at=timezone.now())
         if not is_expected:
             raise
 
@@ -83,9 +91,36 @@ def cancel(job: Job) -> None:
     unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now())
 
 
+@contextmanager
+def _renewed_lease(job: Job) -> Iterator[None]:
+    """A slow request or a large archive can outlast the lease between two reports."""
+    has_ended = threading.Event()
+
+    def renew() -> None:
+        while not has_ended.wait(settings.LEASE_SECONDS / 3):
+            with suppress(OperationalError, InterfaceError):
+                _ours(job).update(due_at=lease_end())
+            connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        has_ended.set()
+
+
+def _ours(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, started_at=job.started_at)
+
+
+def _let_go(job: Job, **changes: Any) -> None:
+    """A cancellation that came first stands."""
+    _ours(job).update(**changes)
+    job.refresh_from_db()
+
+
 def _update(job: Job, **changes: Any) -> None:
-    ours = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, started_at=job.started_at)
-    if not ours.update(**changes):
+    if not _ours(job).update(**changes):
         raise JobLost
     for name, value in changes.items():
         setattr(job, name, value)

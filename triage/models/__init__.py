@@ -1,7 +1,7 @@
 from triage.models.base import Base, Change
 from triage.models.failures import Answer, Digest, Failure, Space, Vector
 from triage.models.groups import Decision, FailureType, Fingerprint, Group, Lead, Member
-from triage.models.jobs import Job
+from triage.models.jobs import Chunk, Job
 from triage.models.people import SavedSearch, Token, Vote
 from triage.models.threads import Closer, Comment, Fragment, Repository, Thread, Tombstone
 
@@ -9,6 +9,7 @@ __all__ = [
     "Answer",
     "Base",
     "Change",
+    "Chunk",
     "Closer",
     "Comment",
     "Decision",
