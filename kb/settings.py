@@ -1,5 +1,6 @@
 """Every TRACEKB_* variable here is described in docs/settings.md."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -101,7 +102,9 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_assets / "static"]
+# Swagger UI's files. Listing ninja as an app would import it at the start of every command.
+_ninja = Path(find_spec("ninja").origin).parent  # type: ignore[union-attr, arg-type]
+STATICFILES_DIRS = [_assets / "static", _ninja / "static"]
 WHITENOISE_USE_FINDERS = True
 
 LOGIN_URL = "login"

@@ -1,7 +1,8 @@
 """Turns GitHub's Markdown into HTML that is safe to show, and that loads nothing."""
 
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape, unescape
 from typing import Any
@@ -63,16 +64,22 @@ _LOG_LINE = re.compile(
 def to_html(text: str) -> str:
     text = _COLOUR.sub("", text)
     if len(text) > MAX_LENGTH:
-        return as_typed(text)
+        return _as_typed(text)
     return _CLEANER.clean(_MARKDOWN.render(text))
 
 
-def as_typed(text: str) -> str:
-    return f'<pre class="text" tabindex="0">{escape(text)}</pre>'
+def all_to_html(texts: Iterable[str], seconds: float) -> list[str]:
+    """Those that are left when the processor time is spent are shown as they were typed."""
+    deadline = time.thread_time() + seconds
+    return [to_html(text) if time.thread_time() < deadline else _as_typed(text) for text in texts]
 
 
 def first_code_block(text: str) -> str:
     return next((token.content for token in _MARKDOWN.parse(text) if token.type == "fence"), "")
+
+
+def _as_typed(text: str) -> str:
+    return f'<pre class="text" tabindex="0">{escape(text)}</pre>'
 
 
 def _unfenced_log(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 
 from triage.api import search
+from triage.api.docs import OfflineDocs
 from triage.search import NotReady, PasteTooLarge
 
 api = NinjaAPI(
@@ -11,6 +12,7 @@ api = NinjaAPI(
     description="Send a token from `tracekb token` as `Authorization: Bearer`. "
     "Reading needs none while the instance is on loopback or public.",
     urls_namespace="api",
+    docs=OfflineDocs(),
 )
 api.add_router("", search.router)
 

@@ -10,12 +10,15 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from triage.failures import Failure, Frame
+from triage.records import LOCAL_REPOSITORY
 from triage.rendering import to_html
 from triage.search import QuotedAnswer
 
 SHOWN_FRAMES = 5
 SHOWN_MESSAGE_LINES = 6
 MAX_CACHED_LENGTH = 8_000
+MAX_HEADLINE = 240
+MAX_ISSUE_DIGITS = 9
 LONG_LINES, LONG_CHARACTERS = 18, 1_500
 
 register = template.Library()
@@ -36,17 +39,38 @@ def is_long(text: str) -> bool:
 
 
 @register.filter
+def headline(failure: Failure) -> str:
+    """The first line of its message."""
+    line = failure.message.strip().partition("\n")[0]
+    return line if len(line) <= MAX_HEADLINE else f"{line[:MAX_HEADLINE]}…"
+
+
+@register.filter
+def thread_name(name: str) -> str:
+    """Without the repository and the number that tracekb made up for a thread that had none."""
+    repository, _, number = name.rpartition("#")
+    if repository == LOCAL_REPOSITORY:
+        return "Imported from text"
+    return name if len(number) <= MAX_ISSUE_DIGITS else repository
+
+
+@register.filter
 def web_address(url: str | None) -> str:
     """An imported address if a link to it is safe, else nothing."""
     return url if url and url.lower().startswith(("https://", "http://")) else ""
 
 
-@register.inclusion_tag("parts/answer.html")
-def answer(quoted: QuotedAnswer, within: str = "") -> dict[str, Any]:
+@register.inclusion_tag("parts/answer.html", takes_context=True)
+def answer(context: template.Context, quoted: QuotedAnswer, within: str = "") -> dict[str, Any]:
     """Name the thread that it is shown `within`, and an answer from another one says so."""
     repository, _, number = (quoted.issue or "").rpartition("#")
     page = reverse("thread", args=[*repository.split("/"), number]) if quoted.issue else ""
-    return {"answer": quoted, "page": page, "is_linked": page and within not in ("", quoted.issue)}
+    return {
+        "answer": quoted,
+        "page": page,
+        "is_linked": page and within not in ("", quoted.issue),
+        "is_on_its_page": "request" in context and context["request"].path == page,
+    }
 
 
 @register.inclusion_tag("parts/traceback.html")

@@ -1,0 +1,1 @@
+"""The paste box, its results, a thread's page and signing in."""
