@@ -1,9 +1,14 @@
 """Tells causes from the wrappers that report them and the fallout that follows them."""
 
 import re
+from itertools import chain
 
+from triage.failures.chains import settle_chains
+from triage.failures.forms import error_lines, phrases
+from triage.failures.forms.native import ABORT_REASON
+from triage.failures.forms.python import UNKNOWN_TYPE
 from triage.failures.forms.signals import signal_in
-from triage.failures.log import Evidence, Sighting
+from triage.failures.log import Evidence, Log, Sighting
 from triage.failures.model import Kind, short_name
 
 _WRAPPER_TYPES = {
@@ -11,58 +16,81 @@ _WRAPPER_TYPES = {
     "RemoteTraceback", "_RemoteTraceback", "ExceptionGroup", "BaseExceptionGroup", "SystemExit",
     "RayTaskError", "RayActorError", "ActorDiedError", "TuneError", "Py4JJavaError", "RetryError",
     "PythonException", "BrokenProcessPool", "EngineDeadError", "InstantiationException",
-    "DistutilsExecError", "SIGABRT",
+    "DistutilsExecError", "BackendCompilerFailed",
 }  # fmt: skip
 _WRAPPER_MESSAGE = re.compile(
+    # Workers, launchers and lazy imports
     r"^Caught \w+ in |^in (?:user|converted) code|^Traceback \(|Process \d+ terminated with|^ray::"
-    r"|^Failed to import \S+ because|exited unexpectedly|(?i:see (?:the )?(?:\w+ ){0,2}above)"
-    r"|^Error (?:compiling objects|building extension)|(?:command|Command).{0,300} (?:failed|errored)"
-    r"|subprocess-exited-with|metadata-generation-failed|legacy-install-failure|ld returned \d"
-    r"|Failed (?:building|to build)|Could not build wheels|could not compile|aborting due to"
-    r"|failed to (?:solve|run custom build)|[Ee]xited with (?:exit )?(?:code|status)|ResolutionImpossible"
-    r"|Process completed with exit|did not complete successfully|^failed \(exitcode|^LNK1120"
-    r"|^An error occurred while (?:generating|calling)|^Could not import module|^Job failed"
+    r"|^Failed to import \S+ because|^Could not import module|exited unexpectedly"
+    r"|^failed \(exitcode|^Job (?:failed|aborted)|^An error occurred while (?:generating|calling)"
+    r"|^(?:Worker|Engine)[\w ]{0,12} (?:initialization failed|failed to (?:start|boot))"
+    # Installers and build tools
+    r"|subprocess-exited-with|metadata-generation-failed|legacy-install-failure"
+    r"|^Failed (?:building|to build)|^Could not build wheels|^ResolutionImpossible"
+    r"|^Error (?:compiling objects|building extension)|^could not compile|^aborting due to"
+    r"|^failed to (?:solve|run custom build)|ld returned \d|^link(?:er|ing) .{0,20}failed"
+    r"|^LNK1120|^MSB(?:3073|8066|6006)"
+    # Anything that only points elsewhere
+    r"|^[Cc]ommand (?:['\"](?!.*timed out)|failed|errored)|did not complete successfully"
+    r"|(?:[Ee]xited|completed) with (?:exit )?(?:code|status)|[Ss]ee (?:the )?(?:\w+ ){0,3}above"
+    r"|^An (?:exception|error) (?:has )?occurred\W*$"
 )
-_FALLOUT_TYPES = {
-    "BrokenPipeError",
-    "KeyboardInterrupt",
-    "CancelledError",
-    "SIGTERM",
-    "SignalException",
-}
+_MAX_WRAPPERS = 20
+_FALLOUT_TYPES = {"KeyboardInterrupt", "SIGTERM", "SignalException"}
 _FALLOUT_MESSAGE = re.compile(
-    r"Broken pipe|Connection (?:closed|reset) by (?:remote )?peer.{0,5}\[|gloo.*Connection (?:closed|reset)"
+    r"Broken pipe|Connection (?:closed|reset) by (?:remote )?peer \[|gloo.*Connection (?:closed"
+    r"|reset)"
     r"|^Event loop is closed|interpreter shutdown|NCCL communicator was aborted|CANCELLED AT"
-    r"|remote process exited|^\*\*\* (?:STEP|JOB)|write EPIPE"
+    r"|remote process exited|write EPIPE|: Terminated$|pipe is being closed|pipe has been ended"
 )
 _LOST_PEER_TYPES = {"EOFError", "ConnectionResetError", "ConnectionRefusedError", "Empty"}
 _WAITING = re.compile(r"collective operation timeout|Timed out waiting|Socket Timeout")
-_CONTROL_FLOW = {
-    "KeyError", "AttributeError", "IndexError", "StopIteration", "StopAsyncIteration", "Empty",
-    "LookupError", "CancelledError", "WouldBlock", "_FallbackException", "_NotOkStatusException",
-}  # fmt: skip
-_PROBES = {"ImportError", "ModuleNotFoundError", "TypeError", "ValueError"}
-_HANDLER_CODE = re.compile(
-    r"\b(?:e|ex|exc|err|error|exception|traceback)\b|\blog|print|close|clean|shutdown|remove|rmtree"
-)
 _CARRIES_SIGNAL = {
     "CalledProcessError", "ProcessExitedException", "RuntimeError", "Exception", "WorkerLostError",
 }  # fmt: skip
 
 
-def judge(sightings: list[Sighting]) -> list[Sighting]:
-    """Sets the kind of each sighting, and adds the signals that wrappers report."""
-    sightings = [*sightings, *filter(None, map(_reported_signal, sightings))]
+def rank_by_cause(sightings: list[Sighting], numbers: list[int]) -> list[Sighting]:
+    """Sets the kind of each sighting, and puts the likeliest cause first."""
+    sightings = _with_cut_offs_completed(sightings)
+    sightings += [signal for sighting in sightings if (signal := _reported_signal(sighting))]
     for sighting in sightings:
         if sighting.kind == "cause":
             sighting.kind = _kind_alone(sighting)
         if _WAITING.search(sighting.message[:400]):  # for a peer, whose own error is the cause
             sighting.evidence = min(sighting.evidence, Evidence.ERROR_LINE)
-    roots: dict[Sighting, Sighting] = {}
+    sightings = settle_chains(sightings)
+    wrappers = [sighting for sighting in sightings if sighting.kind == "wrapper"][:_MAX_WRAPPERS]
+    sightings += [inner for wrapper in wrappers if (inner := _reported_error(wrapper))]
+    return sorted(sightings, key=lambda one: (*_rank(one), numbers[one.at]))
+
+
+def _rank(sighting: Sighting) -> tuple[int, int]:
+    """Causes lead, unless they are hearsay next to a wrapper or fallout that was really printed."""
+    is_hearsay = sighting.evidence is Evidence.MENTION
+    return ("cause", "wrapper", "fallout").index(sighting.kind) + 2 * is_hearsay, -sighting.evidence
+
+
+def _with_cut_offs_completed(sightings: list[Sighting]) -> list[Sighting]:
+    """Hands the frames of a traceback without its last line to that line, if quoted elsewhere."""
+    quoted = {
+        short_name(sighting.type): sighting
+        for sighting in reversed(sightings)
+        if sighting.language == "python" and sighting.message and not sighting.frames
+    }
+    has_whole = any(one.frames and one.evidence is Evidence.CRASH for one in sightings)
+    kept = []
     for sighting in sightings:
-        if sighting.handling:
-            roots[sighting] = _settle(roots.get(sighting.handling, sighting.handling), sighting)
-    return sightings
+        if sighting.frames and sighting.evidence is Evidence.MENTION:
+            is_unknown = sighting.type == UNKNOWN_TYPE
+            if is_unknown and has_whole:
+                continue
+            name = next(iter(quoted)) if is_unknown and len(quoted) == 1 else sighting.type
+            if line := quoted.pop(short_name(name), None):
+                line.frames, line.evidence = sighting.frames, Evidence.CRASH
+                continue
+        kept.append(sighting)
+    return kept
 
 
 def _reported_signal(wrapper: Sighting) -> Sighting | None:
@@ -74,51 +102,31 @@ def _reported_signal(wrapper: Sighting) -> Sighting | None:
     return Sighting(wrapper.language, name, wrapper.message, *span, [], wrapper.evidence)
 
 
+def _reported_error(wrapper: Sighting) -> Sighting | None:
+    """The error that a wrapper quotes, for when its own traceback was not pasted."""
+    if wrapper.handling:
+        return None
+    lines = wrapper.message.split("\n")
+    message = Log(lines, [0] * len(lines))
+    for inner in chain(error_lines.FORM.read(message), phrases.FORM.read(message)):
+        if inner.type != "error" and _kind_alone(inner) == "cause":
+            inner.first, inner.at, inner.last = wrapper.first, wrapper.at, wrapper.last
+            inner.evidence = min(wrapper.evidence, Evidence.COMPLAINT)
+            return inner
+    return None
+
+
 def _kind_alone(sighting: Sighting) -> Kind:
     name, headline = short_name(sighting.type), sighting.message[:400].partition("\n")[0]
     if name in _FALLOUT_TYPES or _FALLOUT_MESSAGE.search(headline):
         return "fallout"
-    innermost = sighting.frames[-1] if sighting.frames else None
-    if innermost and name in _LOST_PEER_TYPES and "multiprocessing" in innermost.file:
-        return "fallout"
-    if innermost and innermost.function == "__del__":
+    if sighting.frames:
+        innermost = sighting.frames[-1]
+        has_lost_peer = name in _LOST_PEER_TYPES and "multiprocessing" in innermost.file
+        if has_lost_peer or innermost.function == "__del__":
+            return "fallout"
+    if name == "SIGABRT" and not sighting.frames and not ABORT_REASON.search(headline):
+        return "wrapper"
+    if name == "CancelledError" and not headline:
         return "fallout"
     return "wrapper" if name in _WRAPPER_TYPES or _WRAPPER_MESSAGE.search(headline) else "cause"
-
-
-def _settle(earlier: Sighting, later: Sighting) -> Sighting:
-    """Decides which link of a chain is the cause so far, and marks the other."""
-    if _is_raised_again(earlier, later):
-        earlier.frames = later.frames = [*later.frames, *earlier.frames][-200:]
-        later.kind = earlier.kind
-        return earlier
-    if earlier.kind == "wrapper" or (later.kind == "cause" and _was_expected(earlier, later)):
-        earlier.kind = "fallout" if earlier.kind == "cause" else earlier.kind
-        return later
-    if later.kind == "cause":
-        later.kind = "wrapper" if _is_translation(later) else "fallout"
-    return earlier
-
-
-def _is_raised_again(earlier: Sighting, later: Sighting) -> bool:
-    is_same_type = short_name(earlier.type) == short_name(later.type)
-    return is_same_type and earlier.message.partition("\n")[0] == later.message.partition("\n")[0]
-
-
-def _is_translation(later: Sighting) -> bool:
-    return later.is_deliberate or not later.frames or "raise" in later.frames[-1].code
-
-
-def _was_expected(earlier: Sighting, later: Sighting) -> bool:
-    """Whether the code provoked the earlier exception to test something, and then went on."""
-    name = short_name(earlier.type)
-    if earlier.evidence is Evidence.MENTION:
-        return True
-    is_shallow = len(earlier.frames) <= 1
-    if _is_translation(later):
-        is_lookup = name in _CONTROL_FLOW and (len(earlier.frames) <= 3 or name != "AttributeError")
-        is_conversion = name in ("TypeError", "ValueError") and is_shallow
-        is_quoted = len(earlier.message) > 20 and earlier.message[:60] in later.message
-        return (is_lookup or is_conversion) and not is_quoted
-    is_handler_broken = bool(_HANDLER_CODE.search(later.frames[0].code))
-    return (name in _CONTROL_FLOW or (name in _PROBES and is_shallow)) and not is_handler_broken

@@ -18,7 +18,8 @@ _STRONG_CUES = ("Error: ", "Exception: ", "Killed", "Segmentation fault", "panic
 def excerpt(text: str, cues: tuple[str, ...]) -> tuple[Log, Counter[int]]:
     """The lines to read, and by line number, how many repeats of that line were left out."""
     lines = text.splitlines()
-    if len(text) <= _MAX_LINE_LENGTH and len(lines) <= _MAX_LINES:
+    is_small = len(text) <= _MAX_CHARACTERS and len(lines) <= _MAX_LINES
+    if is_small and max(map(len, lines), default=0) <= _MAX_LINE_LENGTH:
         return Log(lines, list(range(1, len(lines) + 1))), Counter()
     shapes = "\n".join(lines).translate(_WITHOUT_DIGITS).split("\n")
     places = _first_places(shapes, cues)

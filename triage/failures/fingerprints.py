@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 
+from triage.failures.forms.native import ABORT_REASON
 from triage.failures.forms.signals import DESCRIPTIONS
 from triage.failures.model import Frame, short_name
 from triage.failures.packages import CELL, STDLIB
@@ -28,7 +29,11 @@ _GENERIC = re.compile(
     r"|Object reference not set|is not a function|^Ran out of input|_M_range_check|^expected '"
     r"|could not be broadcast|^cannot reshape array|^(?:[Ss]ize|[Ss]hape) mismatch|shapes cannot be"
     r"|^The size of tensor|^Sizes of tensors|on an `Err` value|^For input string|^Cannot invoke"
+    r"|^Command '|^unterminated string|^undefined reference to .main"
 )
+_BARE_IMPORT = re.compile(r"cannot import name '\w+'")
+_IMPORTED_FROM = re.compile(r"from (\w[\w.]*) import")
+_ERRNO = re.compile(r"\[Errno (?!2\]|0\])-?\d+\]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MIN_WORDS = 3
 # Frames that fail on behalf of their caller.
@@ -37,16 +42,22 @@ _COMMON_FUNCTIONS = {"", "main", "forward", "run", "train", "call", "init", "get
 
 
 def template_for(type_: str, message: str, frames: Sequence[Frame]) -> str:
-    if type_ in DESCRIPTIONS:
+    if type_ in DESCRIPTIONS and not ABORT_REASON.search(message):
         return DESCRIPTIONS[type_]
     name = short_name(type_)
-    if name == "AssertionError" and not message and frames and frames[-1].code.startswith("assert"):
-        message = frames[-1].code.partition("  #")[0]
-    return template_of(name, message)
+    code = frames[-1].code if frames else ""
+    is_unexplained = not message or message.startswith("assert ")  # pytest fills in the values
+    if name == "AssertionError" and is_unexplained and code.startswith("assert"):
+        message = code.partition("  #")[0]
+    template = template_of(name, message)
+    # Python names the module only since 3.7, but the failing line always did.
+    if _BARE_IMPORT.fullmatch(template) and (source := _IMPORTED_FROM.match(code)):
+        return f"{template} from '{source[1]}'"
+    return template
 
 
 def is_generic(type_: str, template: str) -> bool:
-    if short_name(type_) in _GENERIC_CLASSES or type_ in DESCRIPTIONS:
+    if short_name(type_) in _GENERIC_CLASSES or template in DESCRIPTIONS.values():
         return True
     return len(_WORD.findall(template)) < _MIN_WORDS or bool(_GENERIC.search(template))
 
@@ -56,7 +67,9 @@ def fingerprint(type_: str, template: str, site: str) -> str:
     name = (
         "OSError" if template.startswith(("[Errno", "[WinError")) else _SAME_CLASS.get(name, name)
     )
-    words = re.sub(r"""[\s'"`]+""", "", template.lower())
+    if errno := _ERRNO.match(template):  # its words depend on the system's language
+        template = errno[0]
+    words = re.sub(r"""[\s'"`]+""", "", template)
     identity = ascii((name, words, site)).encode()
     return hashlib.blake2b(identity, digest_size=8).hexdigest()
 

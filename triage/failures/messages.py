@@ -18,17 +18,22 @@ _OTHER_OUTPUT = re.compile(
     r"|[-=_*+#]{5}|\+-|\"\"\"|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|[IWEF]\d{4} |\[end of output|!\[|</|#+ "
     r"|\[?(?:DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL)\b|\S*+ ?\w*Warning: |\[?rank\d|[$>] |>>>"
     r"|(?:\(\S+\) )?(?:PS )?(?:[A-Z]:\\[^>]*+>|[\w.-]+@[\w.-]+[: ])|In \[\d|[^|]{0,40}\d%\|"
-    r"|Press any key|Node\.js v|Aborted|Segmentation fault|Killed|Exception Type:|Done\.$|note: "
-    r"|NOTE: If your import|SEARCH STACK|Search Stack|Stack trace:|frame #|goroutine \d|\[\[?\{*node"
+    r"|Press any key|Node\.js v|Detected at node|Aborted|Segmentation fault|Killed"
+    r"|Exception Type:|Done\.$|note: "
+    r"|\.\.\. \d+ (?:more|common)"
+    r"|NOTE: If your import|SEARCH STACK|Search Stack|Stack trace:|frame #|goroutine \d"
+    r"|\[\[?\{*node"
 )
 _PROSE_START = (
     r"(?:I|I'm|I've|Im|i|My|We|Hi|Hello|Thanks?|Thank you|thanks?|Any(?:one|body)?|any(?:one|body)?"
-    r"|How|how|What|what|Why|why|(?:Can|Could|Would|can|could) (?:you|any\w*|some\w*|I)|Is (?:there|it"
+    r"|How|how|What|what|Why|why|(?:Can|Could|Would|can|could) (?:you|any\w*|some\w*|I)"
+    r"|Is (?:there|it"
     r"|this)|Does|Do you|Has any\w*|(?:Please|please|Pls|pls) help|Help|Same|But|Here)"
 )
 _PROSE = re.compile(rf"{_PROSE_START}\b(?![_.(/-])|@\w|.*(?:\?$|\b(?:I|my|me)\b )|[\u3000-\u9fff]")
 _PROSE_AFTER = re.compile(
-    rf"(?<=[.!?)'\"`]) +{_PROSE_START}[ ,!.].*|(?<=\w) +(?:Any|How|What|Why|Can|Could|Thanks)\b.*[?!]$"
+    rf"(?<=[.!?)'\"`]) +{_PROSE_START}[ ,!.].*|(?<=\w) +(?:Any|How|What|Why|Can|Could"
+    r"|Thanks)\b.*[?!]$"
     r"| #\d+$|\s*```.*"
 )
 _GLUED_CJK = re.compile(

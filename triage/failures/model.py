@@ -43,7 +43,7 @@ class Failure:
     is_generic: bool
     """The message says little, so the site is part of the fingerprint."""
     lines: tuple[int, int]
-    """First and last line in the original text, counted from 1."""
+    """First and last line, counted from 1, of the original text as `str.splitlines` cuts it."""
 
     @property
     def name(self) -> str:
@@ -53,5 +53,6 @@ class Failure:
     def digest(self) -> str:
         """The text to embed: short, and equal for equal failures."""
         gist = " ".join(self.template.split()[:_DIGEST_WORDS])[:_DIGEST_CHARACTERS]
-        sites = " ".join(frame.function for frame in self.frames[: -_DIGEST_FRAMES - 1 : -1])
+        innermost = self.frames[: -_DIGEST_FRAMES - 1 : -1]
+        sites = " ".join(short_name(frame.function) for frame in innermost if frame.function)
         return f"{self.name}: {gist}" + (f" in {sites}" if sites else "")

@@ -13,15 +13,17 @@ _Place = tuple[str, str, bool]
 
 _NOTEBOOK = re.compile(r"<ipython-input|Cell In|Input In|<command-|.*(?:ipykernel_\d+/|\.ipynb)")
 _INSTALLED = re.compile(
-    r".*(?:(?:site|dist)-packages/(?:[^/]+\.egg/)?|\.egg/|\.zip/|bdist\.[^/]+/egg/|node_modules/)(.+)"
+    r".*(?:(?:site|dist)-packages/(?:[^/]+\.egg/)?|\.egg/|\.zip/|bdist\.[^/]+/egg/"
+    r"|node_modules/)(.+)"
 )
 _VERSIONED = re.compile(
     r".*(?:/gems/|/registry/src/[^/]+/|/pkg/mod/(?:[^/@]+/)*)([^/@]+?)[-@]v?\d[^/]*/(.+)"
 )
 _PYTHON_STDLIB = re.compile(r"(?i).*/lib(?:64)?/(?:(python[\d.]+t?)/)?(.+)")
 _OTHER_STDLIB = re.compile(
-    r"(?:node:|(?=internal/.*\.js$)|<internal:|.*/go[\d.-]*/(?:libexec/)?src/(?![^/]*\.)|/rustc/\w+/"
-    r"|.*/lib/ruby/[\d.]+/)(.+)"
+    r"(?:node:|(?=internal/.*\.js$)|<internal:|.*/go[\d.-]*/(?:libexec/)?src/(?![^/]*\.)"
+    r"|/rustc/\w+/"
+    r"|/usr/include/|.*/lib/ruby/[\d.]+/)(.+)"
 )
 _PYTHON_2_MODULES = {"urllib2", "httplib", "ConfigParser", "Queue", "SocketServer", "Tkinter"}
 _STDLIB_NAMESPACES = ("java.", "javax.", "jdk.", "sun.", "scala.", "kotlin.", "System.")
@@ -50,7 +52,7 @@ def _by_namespace(frame: Frame) -> _Place:
     if frame.function.startswith(_STDLIB_NAMESPACES):
         return STDLIB, path, True
     is_reversed_domain = namespace[0].islower() and len(namespace[0]) <= 3
-    return ".".join(namespace[: 2 if is_reversed_domain else 1]), path, False
+    return ".".join(path.split("/")[: 2 if is_reversed_domain else 1]), path, False
 
 
 @lru_cache(maxsize=8192)

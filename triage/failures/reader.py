@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import replace
 
 from triage.failures import fingerprints, forms
-from triage.failures.causes import judge
+from triage.failures.causes import rank_by_cause
 from triage.failures.excerpt import excerpt
-from triage.failures.log import Evidence, Log, Sighting
+from triage.failures.log import Log, Sighting
 from triage.failures.model import Failure, Frame
 from triage.failures.packages import locate
 from triage.failures.repair import repair
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raise this with any change that can alter a failure: stored ones are then read again."""
 
 MAX_PASTE_BYTES = 10 * 1024 * 1024
@@ -19,7 +19,8 @@ MAX_PASTE_BYTES = 10 * 1024 * 1024
 _MAX_FAILURES = 20
 _MAX_FRAMES = 60
 _MAX_MESSAGE_LENGTH = 4_000
-_KIND_ORDER = {"cause": 0, "wrapper": 2, "fallout": 3}
+_MAX_SIGHTINGS = 300
+_MIN_QUOTE_LENGTH = 12
 
 
 def read_failures(text: str) -> list[Failure]:
@@ -28,33 +29,37 @@ def read_failures(text: str) -> list[Failure]:
         return []
     log, left_out = excerpt(text, forms.CUES)
     log = repair(log)
-    sightings = judge(list(forms.sightings(log)))
-    sightings.sort(key=lambda sighting: (*_rank(sighting), log.numbers[sighting.at]))
+    sightings = rank_by_cause(list(forms.sightings(log)), log.numbers)
     return _folded(sightings, log, left_out)
 
 
-def _rank(sighting: Sighting) -> tuple[int, int]:
-    """Causes lead, unless they are mere hearsay next to a wrapper that was really printed."""
-    is_hearsay = sighting.evidence is Evidence.MENTION
-    return _KIND_ORDER[sighting.kind] + 2 * is_hearsay, -sighting.evidence
-
-
 def _folded(sightings: list[Sighting], log: Log, left_out: Counter[int]) -> list[Failure]:
+    read: dict[object, Failure] = {}
     failures: dict[str, Failure] = {}
-    by_message: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for sighting in sightings:
-        failure = _failure(sighting, log)
-        message_key = fingerprints.fingerprint(failure.type, failure.template, site="")
-        key = by_message.setdefault(message_key, failure.fingerprint)
-        if (
-            failure.frames and failure.kind == "cause"
-        ):  # the same words elsewhere are another failure
-            key = failure.fingerprint
-        if key in failures or len(failures) < _MAX_FAILURES:
-            failures.setdefault(key, failure)
-            counts[key] += 1 + left_out.pop(log.numbers[sighting.at], 0)
+        printed = (sighting.type, sighting.message, *sighting.frames[-3:])
+        if printed not in read:
+            if len(read) == _MAX_SIGHTINGS:
+                continue
+            read[printed] = _failure(sighting, log)
+        failure = read[printed]
+        if whole := next((kept for kept in failures.values() if _quotes(failure, kept)), None):
+            # Processes that write at once leave some repeats without their frames.
+            counts[whole.fingerprint] += log.line(sighting.at).startswith(f"{sighting.type}:")
+            continue
+        if len(failures) < _MAX_FAILURES:
+            failures.setdefault(failure.fingerprint, failure)
+        counts[failure.fingerprint] += 1 + left_out.pop(log.numbers[sighting.at], 0)
     return [replace(failure, count=counts[key]) for key, failure in failures.items()]
+
+
+def _quotes(line: Failure, whole: Failure) -> bool:
+    """Titles and summaries repeat an error without its frames, and often cut short."""
+    if line.frames or not whole.frames or line.name not in (whole.name, "error"):
+        return False
+    is_long_enough = len(line.template) >= min(_MIN_QUOTE_LENGTH, len(whole.template))
+    return is_long_enough and whole.template.startswith(line.template)
 
 
 def _failure(sighting: Sighting, log: Log) -> Failure:

@@ -9,7 +9,7 @@ from triage.failures.model import Frame
 
 _SOURCE_LANGUAGES = {"java": "java", "kt": "java", "cs": "csharp", "ts": "javascript",
                      "tsx": "javascript", "go": "go", "rs": "rust", "py": "python"}  # fmt: skip
-_FILE = r"(?<![^\s>`'\"])(?P<file>(?:[A-Za-z]:)?[^\s:(`]{1,300}+)"
+_FILE = r"(?<![^\s>`'\"\]])(?P<file>(?:[A-Za-z]:)?[^\s:(`]{1,300}+)"
 _COMPILER = re.compile(
     rf"{_FILE}(?::|\()(?P<line>\d{{1,9}})(?:[:,]\d+)?\)? ?(?::| -) (?:fatal |catastrophic )?error"
     r"(?:: | (?=[A-Z]{1,4}\d+ ?: ))(?P<message>.+?)(?: \[[^\]]+proj\])?$"
@@ -18,7 +18,8 @@ _GO_COMPILER = re.compile(r"(?P<file>\S+\.go):(?P<line>\d{1,9}):\d+: (?P<message
 _RUSTC = re.compile(r"error(?:\[E\d+\])?: (.+)")
 _RUSTC_LOCATION = re.compile(r"--> (?P<file>\S+\.rs):(?P<line>\d{1,9})")
 _CMAKE = re.compile(
-    r"CMake Error(?: (?:at|in) (?P<file>.+?)(?::(?P<line>\d{1,9}) \((?P<call>\w+)\))?)?:(?= |$)(?P<message>.*)"
+    r"CMake Error(?: (?:at|in) (?P<file>.+?)(?::(?P<line>\d{1,9}) \((?P<call>\w+)\))?)?"
+    r":(?= |$)(?P<message>.*)"
 )
 _MAX_CMAKE_LINES = 8
 

@@ -14,7 +14,7 @@ _FRAME = re.compile(
     r"(?: \[0x\w+\])?(?: \S+ (?P<file>.+?):(?:\w+ )?(?P<line>\d{1,9})\.?)?$"
 )
 _HEADER = re.compile(
-    r"(?<![\w.])(?P<type>(?:[A-Z]\w*+\.)*+[A-Z]\w*+(?<=Exception))(?<!\bException)(?:`\d\S*)?"
+    r"(?<![\w.])(?P<type>(?:[A-Z]\w*+\.)*+[A-Z]\w*+(?<=Exception))(?<![^\w.]Exception)(?<!^Exception)(?:`\d\S*)?"
     r"(?: \([\dx, A-F-]+\))?(?:: ?(?P<message>.*)|$)"
 )
 _STATE_MACHINE = re.compile(r"<(\w+)>d__\d+(?:`\d)?\.MoveNext$")

@@ -18,17 +18,24 @@ _TYPED = re.compile(
     rf"(?:`? ?[:：](?!:)| -+ | (?={_MESSAGE_START})|\((?=['\"]\w+ )|(?P<bare>`*$))",
     re.ASCII,
 )
-_UNTYPED = re.compile(r"(?<![\w-])(?P<type>[Ee]rror|ERROR|Exception|fatal) ?: +(?=\S+ \S+ \S)")
+_UNTYPED = re.compile(
+    r"(?<![\w-])(?P<type>[Ee]rror|ERROR|Exception|fatal) ?: +(?=\S+ \S+ \S|\w+-\w+-\w+$)"
+)
 _SOURCE_CODE = re.compile(
     r"(?:^[\s+\d>-]*+(?:#(?![# ]*+$)|//|\* @|except\b|catch\b|class |def |case |if |elif |import )"
     r"|\b(?:raises?|throws?|new|except|expect\w*|assert\w*|print|match)\b[ (=:]*+f?[\"']?$"
-    r"|\b(?:print|log\w*\.\w+|printf|raise \w+|except) ?\(.*|= ?f?[\"']$|-> $)"
+    r"|\b(?:print|log\w*\.\w+|printf|raise \w+|except) ?\(.*|(?:= ?|\w\()f?[\"'`]$|-> $)"
 )
 WARNING = re.compile(r"Warning\b|\bWARN(?:ING)?\b|\bwarning:|: [WI] |^[WI]\d{4} |\[W[: ]")
 _DOCUMENTED = re.compile(r"(?:Raises?|Throws|Exceptions):?$")
-_SETTING = re.compile(r"[-+]?[\d.e%]+,?$|(?:true|false|True|False|null|None|\w+ = .*|[{\[|>]),?$")
+_SETTING = re.compile(
+    r"[-+]?[\d.e%]++(?:,?$|[-,| ]++\w+ ?[:=] ?-?\d)"
+    r"|(?:true|false|True|False|null|None|\w+ = .*|[{\[|>]),?$"
+)
 _LOG_PREFIX = re.compile(r"[\W\d]*+$|.*(?:[:\]|)]|Uncaught|ERROR|\" ) ?\s*+$")
 _SPEAKS_ALONE = ("MemoryError", "AssertionError", "NotImplementedError", "RecursionError")
+_NO_COMMAND = re.compile(r"(?<=: )[\w./+-]++: command not found")
+_NOT_FATAL = re.compile(r"pip's dependency resolver|After October 2020|\S+ \S+ has requirement ")
 _CLOSERS = {"`": "`", '"': '"', "'": "'", "(": ")", "[": "]", "“": "”"}
 _LANGUAGES = [
     ("java", re.compile(r"(?:javax?|org|com|android|kotlin|scala|ai)\.")),
@@ -43,6 +50,10 @@ _LANGUAGES = [
 
 
 def _read(log: Log) -> Iterator[Sighting]:
+    for index in log.holding(": command not found"):
+        if missing := _NO_COMMAND.search(log.lines[index]):
+            span = index, index, index
+            yield Sighting("shell", "CommandNotFound", missing[0], *span, [], Evidence.COMPLAINT)
     done = -1
     for index in log.holding(*_CUES, "_state."):
         if index > done and (sighting := _typed(log, index) or _untyped(log, index)):
@@ -78,6 +89,8 @@ def _untyped(log: Log, index: int) -> Sighting | None:
     line = log.line(index)
     error = _UNTYPED.search(line)
     if not error or _is_not_an_error(log, index, before := line[: error.start()]):
+        return None
+    if _NOT_FATAL.match(line, error.end()):
         return None
     if not _LOG_PREFIX.match(before) and not before.endswith(("`", '"', "Fatal ", "FATAL ")):
         return None
@@ -121,4 +134,4 @@ def _sighting(log: Log, index: int, error: re.Match[str], evidence: Evidence) ->
     return Sighting(language, error["type"], message, index, index, last, [], evidence)
 
 
-FORM = Form(_CUES, _read)
+FORM = Form((*_CUES, ": command not found"), _read)

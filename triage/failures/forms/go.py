@@ -7,7 +7,7 @@ from triage.failures.log import Evidence, Form, Log, Sighting
 from triage.failures.model import Frame
 
 _PANIC = re.compile(
-    r"(?:(?<![\w-] )\bpanic|(?P<fatal>^fatal error)|http: panic serving \S+): "
+    r"(?:(?<![A-Za-z] )\bpanic|(?P<fatal>^fatal error)|http: panic serving \S+): "
     r"(?P<message>.+?)(?: \[recovered[^\]]*\])?$"
 )
 _GOROUTINE = re.compile(r"goroutine \d+ .*\]:$")

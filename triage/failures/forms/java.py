@@ -11,7 +11,9 @@ _FRAME = re.compile(
     r"|Native Method|Unknown Source|<\w+>|SourceFile)(?::(?P<line>\d{1,9}))?\)"
 )
 _HEADER = re.compile(
-    r"(?<![\w.$/\[])(?P<type>(?:[a-z_]\w*+\.)++[A-Z][\w$]*+)(?:: ?(?P<message>.*)|$)", re.ASCII
+    r"(?<![\w.$/\[])(?P<type>(?:(?:[a-z_]\w*+\.)++|(?<=\" )|(?<=^Caused by: ))[A-Z][\w$]*+)"
+    r"(?:: ?(?P<message>.*)|$)",
+    re.ASCII,
 )
 _JAVA = Dialect("java", _HEADER, lambda line: frame_of(_FRAME.match(line)))
 

@@ -11,11 +11,21 @@ _TERMINATE = re.compile(
     r"terminate called after throwing an instance of '(?P<type>[^'<]++)[^']*+'(?P<message>.*)"
     r"|terminating (?:with|due to) uncaught exception of type (?P<class>[\w:]*\w)[^ ]*+(?P<why>.*)"
 )
+ABORT_REASON = re.compile(
+    r"(?<!\] )Assertion [`'][^`]{1,400}' failed|terminate called without an active exception"
+    r"|\b(?:free|malloc|realloc|munmap_chunk)\(\): (?:invalid|corrupted|double|unaligned) [a-z ]+"
+    r"|double free or corruption|stack smashing detected|fatal runtime error: [a-z ]+"
+)
+_ABORT_CUES = (
+    "' failed", "terminate called without", "free(): ", "loc(): ", "chunk(): ",
+    "or corruption", "smashing", "runtime error:",
+)  # fmt: skip
+_MAX_REPORTS = 100
 _REPORTS = [
     (cue, type_, re.compile(pattern))
     for cue, type_, pattern in (
         ("Check failed: ", "CheckFailed", r"(?:^|\] )Check failed: (.+)"),
-        ("' failed", "AssertionFailed", r"(?<!\] )Assertion [`'](.{1,400})' failed"),
+        *((cue, "SIGABRT", f"({ABORT_REASON.pattern})") for cue in _ABORT_CUES),
         ("Sanitizer: ", "SanitizerError", r"ERROR: \w+Sanitizer: ([\w-]+)"),
     )
 ]
@@ -26,7 +36,7 @@ def _read(log: Log) -> Iterator[Sighting]:
         if thrown := _TERMINATE.search(log.lines[index]):
             yield _uncaught(log, index, thrown)
     for cue, type_, pattern in _REPORTS:
-        for index in log.holding(cue):
+        for index in log.holding(cue)[:_MAX_REPORTS]:
             line = log.line(index)
             if (report := pattern.search(line)) and "Error: " not in line[: report.start()]:
                 frames, _ = read_backtrace(log, index)
@@ -34,7 +44,7 @@ def _read(log: Log) -> Iterator[Sighting]:
 
 
 def _uncaught(log: Log, index: int, thrown: re.Match[str]) -> Sighting:
-    message, last = (thrown["why"] or "").removeprefix(": "), index
+    message, last = (thrown["why"] or "").lstrip(": "), index
     for near in (index, *log.below(index, 4)):
         _, what, first_line = log.lines[near].partition("what():")
         if what:

@@ -9,6 +9,7 @@ _FRAME = re.compile(
     r"(?:\* )?(?:frame )?#(?P<depth>\d{1,5}):? +(?:0x[0-9a-f]+ (?:in )?)?(?:\S{1,200}`)?"
     r"(?P<function>(?:\(anonymous namespace\)|[\w:~?.]|<[^()]{0,200}?>(?=::))++)"
 )
+_STOPPED = re.compile(r"(?:0x[0-9a-f]+ in )?(?P<function>[\w:~]++) \(.*\) (?:at|from) ")
 _SOURCE = re.compile(
     r"(?: at |\) | )(?P<file>[^\s(]\S{0,300}\.\w{1,4}):(?P<line>\d{1,9})(?::\d+)?$"
 )
@@ -35,6 +36,12 @@ def read_backtrace(log: Log, index: int) -> tuple[list[Frame], int]:
         elif at or below - last > (_MAX_GAP if depth >= 0 else _MAX_PREAMBLE):
             break
     return frames[::-1], last
+
+
+def read_stop_location(log: Log, index: int) -> list[Frame]:
+    """Where gdb says that it stopped, for when nobody asked it for a backtrace."""
+    lines = (log.line(below)[-400:] for below in log.below(index, 2))
+    return [_frame(at["function"], line) for line in lines if (at := _STOPPED.match(line))]
 
 
 def _frame(function: str, line: str) -> Frame:

@@ -31,10 +31,15 @@ _PHRASES = [
         ("open shared object", "ImportError", _LOADER_ERROR),
     )
 ]
+_QUOTING_WARNING = re.compile(
+    r"[\\/](?P<module>\w++)\.py:\d+: \w*Warning: .{0,200}?[Ee]rror: '?(?P<error>.+?)'?\.?$"
+)
+_MAX_WARNINGS = 50
 _CODE = re.compile(r"\b(?:if|assert|raise|match|print)\b.*[\"']$|^\s*#")
 
 
 def _read(log: Log) -> Iterator[Sighting]:
+    yield from _swallowed_imports(log)
     for cue, type_, pattern in _PHRASES:
         for index in log.holding(cue):
             if not (phrase := pattern.search(line := log.lines[index])):
@@ -43,6 +48,16 @@ def _read(log: Log) -> Iterator[Sighting]:
             if not WARNING.search(line[: phrase.start()]) and not _CODE.search(before):
                 message = phrase[0].replace("`", "'").strip()
                 yield Sighting("python", type_, message, index, index, index, [], Evidence.MENTION)
+
+
+def _swallowed_imports(log: Log) -> Iterator[Sighting]:
+    """A module that only warns when its import fails is the cause of `cannot import name`."""
+    if "cannot import name" not in log.text:
+        return
+    for index in log.holding("Warning: ")[:_MAX_WARNINGS]:
+        warning = _QUOTING_WARNING.search(log.lines[index])
+        if warning and f"{warning['module']} import " in log.text:
+            yield Sighting("python", "ImportError", warning["error"], index, index, index)
 
 
 FORM = Form(tuple(cue for cue, _, _ in _PHRASES), _read)

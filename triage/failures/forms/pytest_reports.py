@@ -53,7 +53,8 @@ def _sighting(log: Log, first: int, start: int, last: int) -> Sighting | None:
     for offset, line in enumerate(marked):
         if (error := _ERROR.match(line)) and (error[2] is not None or not line.islower()):
             message = "\n".join([error[2] or "", *marked[offset + 1 : offset + _MAX_LINES]])
-            end = last + 2 if _LOCATION.match(log.line(last + 2)) else last
+            closing = _LOCATION.match(log.line(last + 2))
+            end = last + 2 if closing and not closing[3] else last
             frames = _frames(log, first, end)
             first = first if frames else start
             return Sighting("python", error[1], message.strip(), first, start, end, frames)

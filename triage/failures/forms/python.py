@@ -16,21 +16,26 @@ UNKNOWN_TYPE = "Traceback"
 
 _MAX_GAP = 25
 _STARTS = ("recent call last", "innermost last", ", line ", ".py in ", "> in ", ", in ", ".py:",
-           "Cell In", "Traceback:", "❱")  # fmt: skip
+           "Cell In", '.py" in ', "❱")  # fmt: skip
 _HEADER = re.compile(r"Traceback ?\((?:most recent call|innermost) last\)|^Traceback:$")
 _NOTEBOOK_TYPE = re.compile(rf"({DOTTED_NAME}(?:\(\w+\))?)\s*+$", re.ASCII)
 _DECORATION = r"(?:\(\w+\))?(?: \(see above for traceback\))?"
 _ERROR = re.compile(rf"({ERROR_TYPE}){_DECORATION}(?: ?:(?!:)(.*)|[\s`*\"]*+$)", re.ASCII)
+_WORDED_ERROR = re.compile(r"(?:[A-Za-z]+ ){1,3}(?:error|exception): (.+)")
 _ANY_CLASS = re.compile(rf"[`*]*+({DOTTED_NAME}){_DECORATION}(?::(?: (.*)|$)|`*+$)", re.ASCII)
 _NOT_A_CLASS = re.compile(
-    r"[A-Z]+|[a-z_\d]+|Warning|Note|Node|Epoch|Thanks|Environment|Hint|Output|Usage|Version|Killed"
+    r"[A-Z]+|[a-z_\d]+|Warning|Note|Node|Epoch|Thanks|Environment|Hint|Output|Usage|Version|Killed|Message"
 )
-_CLASS_CASE = re.compile(r"_?[A-Z][a-z\d]*+[A-Z]?[a-z]|[\w.]+\.(?:_?[A-Z]|\w*(?:error|timeout)$)")
+_CLASS_CASE = re.compile(r"_?[A-Z][A-Z\d]*+[a-z]|[\w.]+\.(?:_?[A-Z]|\w*(?:error|timeout)$)")
+_COMPOUND = re.compile(r"\.|[a-z][A-Z][a-z]")
 _RAISE = re.compile(rf"raise ({DOTTED_NAME})(?:\(\s*f?[\"']([^\"']*+))?")
-_FILLER = re.compile(r"[\s^~.│└|]*+$|\[Previous line|\.\.\.<|[│└╰]|\d+ frames$|\[\.\.\. skipping")
+_FILLER = re.compile(
+    r"[\s^~.│└|)\]}]*+$|\[Previous line|\.\.\.<|[│└╰]|\d+ frames$|\[\.\.\. skipping"
+)
 _DEFINITION_STACK = ("defined at", "Original stack trace", "Call stack:", "created at")
+_LINK = re.compile(r"(was the direct cause)|During handling of the above")
 _IGNORED = re.compile(
-    r"Exception ignored|Error in atexit|Error in sys\.excepthook|--- Logging error|Exception closing"
+    r"Exception ignored|Error in atexit|Error in sys\.excepthook|--- Logging error"
 )
 _SURVIVED = re.compile(r"\bWARN(?:ING)?\b|\b[Rr]etrying\b|\b[Ff]alling back\b")
 _DJANGO_TYPE = re.compile(r"Exception Type:\s*+(\w+)")
@@ -94,11 +99,14 @@ class _Reader:
 
     def _read_ending(self, traceback: _Traceback, index: int, line: str) -> int:
         if django := _DJANGO_TYPE.match(line):
-            value = self.log.line(index + 1).removeprefix("Exception Value:")
+            value = self.log.line(index + 1).partition("Exception Value:")[2]
             return self._close(traceback, min(index + 1, len(self.log.lines) - 1), django[1], value)
         if error := self._error(traceback, index, line):
             return self._close(traceback, index, error[1], error[2] or "")
-        if not _FILLER.match(line):
+        if traceback.has_header and traceback.gap < 2 and (worded := _WORDED_ERROR.match(line)):
+            return self._close(traceback, index, "error", worded[1])
+        is_more_code = self.log.indent(index) >= self.log.indent(traceback.last) > 0
+        if not _FILLER.match(line) and not (is_more_code and index - traceback.last < _MAX_GAP):
             traceback.gap += 1
         if traceback.gap > _MAX_GAP or line.startswith((CAUSE_LINK, CONTEXT_LINK)):
             self._close_cut_off()
@@ -115,14 +123,13 @@ class _Reader:
                 return named
             if is_next and not _NOT_A_CLASS.fullmatch(name):
                 return named if _CLASS_CASE.match(name) or is_outdented else None
-            if "." in name and named[2] and _CLASS_CASE.match(name):
+            if named[2] and _CLASS_CASE.match(name) and _COMPOUND.search(name):
                 return named
         error = _ERROR.search(line)
         if (
             not error
             or line.startswith(("raise ", "except "))
-            or line[0].isdigit()
-            and not error[2]
+            or (line[0].isdigit() and not error[2])
         ):
             return None
         return error if error[2] or line.lstrip("`*").startswith(error[1]) else None
@@ -154,8 +161,8 @@ class _Reader:
         if not self._is_definition(traceback):
             sighting.frames = traceback.frames
         above = self._lines_above(traceback)
-        if self.found and (CAUSE_LINK in above or CONTEXT_LINK in above):
-            sighting.handling, sighting.is_deliberate = self.found[-1], CAUSE_LINK in above
+        if self.found and (link := _LINK.search(above)):
+            sighting.handling, sighting.is_deliberate = self.found[-1], bool(link[1])
         elif _IGNORED.search(above):
             sighting.kind = "fallout"
         elif _SURVIVED.search(above[above.rfind("\n") + 1 :]) or not sighting.frames:

@@ -13,7 +13,8 @@ _NOTEBOOK_FRAMES = [
         rf"(?P<file>Cell In ?\[[\d ]*\]),? line (?P<line>\d{{1,9}})(?:, in {_FUNCTION})?",
         rf"(?P<file>Input In \[\d+\]),(?P<line>) in {_FUNCTION}?",
         rf"File (?P<file>[^\"].{{0,300}}?):(?P<line>\d{{1,9}})(?:, in {_FUNCTION}|$)",
-        r"(?P<file>(?:[~/.<\\]|[A-Za-z]:|\w+[/\\.]).{0,300}?(?:\.(?:py[cx]?|px[id])|>|\.ipynb Cell \S+))"
+        r"(?P<file>(?:[~/.<\\]|[A-Za-z]:|\w+[/\\.]).{0,300}?"
+        r"(?:\.(?:py[cx]?|px[id])|>|\.ipynb Cell \S+))"
         rf"(?P<line>) in ?(?:{_FUNCTION}(?:\(|$)|\(\)$|$)",
         r"(?P<file>\S.{0,300}?\.ipynb Cell \d+)'? (?:line )?(?P<line>\d{1,9})(?P<function>)$",
     )
@@ -33,9 +34,8 @@ _MAX_CODE_LENGTH = 300
 def read_frame(log: Log, index: int) -> tuple[Frame, int] | None:
     """The frame that starts on this line, and the index of its last line."""
     line = log.line(index).lstrip("`*>| ")
-    if '"' in line or "File '" in line:
-        if at := PYTHON_FRAME.match(line) or _DJANGO_FRAME.match(line) or _CUT_HEAD.match(line):
-            return _with_code(log, index, at)
+    if at := PYTHON_FRAME.match(line) or _DJANGO_FRAME.match(line) or _CUT_HEAD.match(line):
+        return _with_code(log, index, at)
     if " in" in line or line.startswith(("File ", "Cell ")) or ".ipynb" in line:
         for pattern in _NOTEBOOK_FRAMES:
             if at := pattern.match(line):
@@ -85,4 +85,5 @@ def python_frame(file: str, function: str | None, line: str | None, code: str = 
     name = (function or "").rstrip(".").rpartition(".")[2]
     if not name or name.startswith("<cell"):
         name = "<module>"
-    return Frame(file, name, int(line) if line else None, code.strip()[:_MAX_CODE_LENGTH])
+    code = code[:_MAX_CODE_LENGTH].strip().rstrip("^~ ")
+    return Frame(file, name, int(line) if line else None, code)

@@ -10,10 +10,12 @@ _LOCATION = (
     r"(?P<file>[^\s:]{1,300}+|<[^>]{1,300}+>):(?P<line>\d{1,9}):in [`'](?P<function>[^']{1,200}+)'"
 )
 _CLASS = r"[A-Z]\w*+(?:::[A-Z]\w*+)*+"
-_RAISED = re.compile(rf"(?<![^\s:]){_LOCATION}: (?P<message>.*?)(?: \((?P<type>{_CLASS})\))?$")
+_RAISED = re.compile(
+    rf"(?<![^\s:]){_LOCATION}: (?P<message>.*?)(?: \((?P<type>{_CLASS})\)(?: .*\^)?)?$"
+)
 _FRAME = re.compile(rf"(?:\d+: )?(?:from |# )?(?:[A-Z]:)?{_LOCATION}$")
 _CLOSING_CLASS = re.compile(rf"\(({_CLASS})\)$")
-_LOGGED = re.compile(rf"(?P<type>{_CLASS})(?:: | \()(?P<message>.*?)(?:\):)?$")
+_LOGGED = re.compile(rf"(?!Traceback)(?P<type>{_CLASS})(?:: | \()(?P<message>.*?)(?:\):)?$")
 _MAX_SNIPPET = 8
 
 

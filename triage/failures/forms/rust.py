@@ -11,6 +11,7 @@ _LOCATION = r"(?P<file>\S+\.rs):(?P<line>\d{1,9})(?::\d+)?"
 _NEW = re.compile(rf"panicked at {_LOCATION}:(?P<message>.*)")
 _OLD = re.compile(rf"(?s)panicked at '(?P<message>.*?)', {_LOCATION}")
 _SYMBOL = re.compile(r"\d+: +(?:0x[0-9a-f]+ - )?(.+?)(?:::h[0-9a-f]{16})?$")
+_CRATE_HASH = re.compile(r"\[[0-9a-f]{12,16}\]")
 _SOURCE = re.compile(r"at (.+?):(\d{1,9})(?::\d+)?$")
 _RUNTIME = re.compile(r"<?&?(?:std|core|alloc)::|_*rust|_*libc_start|_start$|main$|<unknown>")
 _MAX_MESSAGE_LINES = 6
@@ -44,9 +45,10 @@ def _backtrace(log: Log, index: int, last: int) -> tuple[list[Frame], int]:
     frames, last = [], start
     while symbol := _SYMBOL.match(log.line(last + 1)):
         source = _SOURCE.match(log.line(last + 2))
-        if not _RUNTIME.match(symbol[1]):
-            file, line = (source[1], int(source[2])) if source else ("", None)
-            frames.append(Frame(file, symbol[1], line))
+        function = _CRATE_HASH.sub("", symbol[1])
+        file, line = (source[1], int(source[2])) if source else ("", None)
+        if not _RUNTIME.match(function) and not file.startswith("/rustc/"):
+            frames.append(Frame(file, function, line))
         last += 2 if source else 1
     return frames[::-1], last
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from triage.failures.forms.native_frames import read_backtrace
+from triage.failures.forms.native_frames import read_backtrace, read_stop_location
 from triage.failures.forms.python_frames import python_frame
 from triage.failures.log import Evidence, Form, Log, Sighting
 from triage.failures.model import Frame
@@ -41,8 +41,9 @@ _REPORTS = [
         rf"({_WORDS}) \(core dumped\)",
         rf"(?:zsh: |\] +\d+ )({_ZSH_WORDS})",
         r"(?:[Rr]eceived|[Cc]aught|terminated (?:with|by)|[Kk]illed (?:by|with)|exited (?:on|with)"
-        rf"|died with|interrupted by|[Ff]atal|stop reason =) (?:fatal )?signal:? (SIG[A-Z]+|\d+|{_WORDS})",
-        r"Signal \d+ \((SIG[A-Z]+)\) received",
+        rf"|died with|interrupted by|[Ff]atal|stop reason =) (?:fatal )?signal:?"
+        rf" (SIG[A-Z]+|\d+|{_WORDS})",
+        r"Signal \d+ \((SIG[A-Z]+)\) received|(?:was sent|Signal) (SIG[A-Z]+)(?:!| \()",
         r"(?:<Signals\.|\*\*\* |\(signal: \d+, |^# +)(SIG[A-Z]+)(?:: | \(| received)",
         r"(?i:exit ?(?:code|status)|exited with(?: exit)?(?: code| status)?|return ?code"
         r"|non-zero code)[ :=(]{1,6}(-\d+|1[34]\d|0x[Cc]0000005|3221225477)\b",
@@ -56,12 +57,15 @@ _OUT_OF_MEMORY = re.compile(
     r"|OOMKilled\"?: true|\d/\d +OOMKilled"
 )
 _QUOTED = re.compile(
-    rf"(?i)\b(segmentation fault|segfault|illegal instruction|bus error)\b|\b(SIG(?-i:SEGV|ILL|BUS))\b"
+    r"\b(?:(?ai:segmentation fault|segfault|illegal instruction|bus error)|SIG(?:SEGV|ILL|BUS))\b"
 )
-_CUES = ("Killed", "killed", "egmentation f", "egmentation F", "egfault", "SIG", "Abort", "us error",
-         "llegal ", "point exception", "ignal", "xit code", "xit Code", "xitcode", "xited with",
-         "xit status", "eturn code", "zero code", "oom-kill", "oom_kill", "access violation",
-         "EXC_BAD")  # fmt: skip
+# Most cues leave out the first letter, whose case varies.
+_CUES = (
+    "Killed", "killed", "egmentation f", "egmentation F", "egfault", "SIG", "Abort", "us error",
+    "llegal ", "point exception", " signal", "Signal ", "xit code", "xit Code", "xitcode",
+    "xited with", "xit status", "eturn code", "zero code", "oom-kill", "oom_kill",
+    "access violation", "EXC_BAD",
+)  # fmt: skip
 _MAX_TITLE_LENGTH = 200
 _MAX_DUMP = 400
 
@@ -73,6 +77,7 @@ def _read(log: Log) -> Iterator[Sighting]:
         if index > done and (name := signal_in(line)):
             is_python = "Fatal Python" in line or "Windows fatal" in line
             frames, done = (_faulthandler_stack if is_python else read_backtrace)(log, index)
+            frames = frames or read_stop_location(log, index)
             language = "python" if is_python else "native"
             message = line.strip("`") if _OUT_OF_MEMORY.search(line) else DESCRIPTIONS[name]
             yield Sighting(language, name, message, index, index, done, frames)
@@ -82,10 +87,9 @@ def _read(log: Log) -> Iterator[Sighting]:
 
 def signal_in(line: str) -> str | None:
     """The name of the signal that this line reports, if it reports one."""
-    for pattern in _REPORTS:
-        if (report := pattern.search(line)) and report.lastindex:
-            if name := _NAMES.get(report[report.lastindex].lower()):
-                return name
+    for report in filter(None, (pattern.search(line) for pattern in _REPORTS)):
+        if name := _NAMES.get(report[report.lastindex or 0].lower()):
+            return name
     return "SIGKILL" if _OUT_OF_MEMORY.search(line) else None
 
 

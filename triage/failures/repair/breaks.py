@@ -9,6 +9,7 @@ from triage.failures.syntax import (
     CAUSE_LINK,
     CONTEXT_LINK,
     DOTTED_NAME,
+    ERROR_LINE,
     ERROR_TYPE,
     PYTHON_FRAME,
     TRACEBACK,
@@ -19,7 +20,7 @@ _ESCAPED_STACK = re.compile(r"\\n(?:\s|\\t)*+(?:File \\*[\"']|at |goroutine |Tra
 _ESCAPE = re.compile(r"""\\{1,2}(?:r\\{1,2})?n|\\[t"'\\]|\\n?['"], ['"]""")
 _UNESCAPED = {"\\t": "\t", '\\"': '"', "\\'": "'", "\\\\": "\\"}
 _LIST_SEAM = re.compile(r"""(?<=\\n)['"], ['"]""")
-_STRING_END = re.compile(r"""(?<!\\)"(?:, ?"\w+":|\}).*""")
+_STRING_END = re.compile(r"""(?<!\\)"(?:, ?"\w+":|\}| \w+=|$).*""")
 _HTML_BREAK = re.compile(r"<br ?/?>|#012")
 
 _LANDMARK = re.compile(
@@ -34,6 +35,14 @@ _ERROR_AFTER_CODE = re.compile(
 _NOTEBOOK_LANDMARK = re.compile(
     r"(?<=\s)(?=-{1,6}> \d|<ipython-input|Cell In ?\[|File [^\s\"]{1,300}:\d+, in "
     r"|(?<!File )[~/A-Z]\S{1,300}\.py in \w)"
+)
+_PADDING = re.compile(r"(?<=[^\s\d]) {8,}+(?!Traceback)|(?<=\d) {30,}+")
+_GLUED_CUES = ("Exception ", " Set the env", "(core dumped)", " goroutine ", ":in ")
+_GLUED = re.compile(
+    r"(?<=\S) (?=Exception (?:ignored (?:in|on)|Type:|Value:)|Set the environment variable HYDRA"
+    r"|(?:Aborted|Segmentation fault) \(core dumped\)|goroutine \d+ \[|\[signal SIG"
+    r"|\S{1,300}\.go:\d+ \+0x|from \S{1,300}:\d+:in )"
+    r"|(?<=\[running\]:) |(?:(?<=\+0x\w\w)|(?<=\+0x\w\w\w)) (?!fp=)"
 )
 _BEFORE_AT_FRAME = re.compile(rf"(?<=\s)(?={AT_FRAME.pattern}|Caused by: )")
 _AT_LOCATION = re.compile(r"\.(?:java|scala|kt):\d+\)|\.[cm]?[jt]s:\d+:\d+|\.cs:line \d")
@@ -58,9 +67,13 @@ def _json_text(line: str) -> str:
     texts: list[str] = []
 
     def collect(pairs: list[tuple[str, object]]) -> None:
+        texts_before = len(texts)
         for _, value in pairs:
             values = value if isinstance(value, list) else [value]
             texts.extend(text for text in values if isinstance(text, str) and _has_words(text))
+        if error := _error_in_fields(pairs):
+            own = [text for text in texts[texts_before:] if not error.endswith(text)]
+            texts[texts_before:] = own if any(error in text for text in own) else [*own, error]
 
     start = line.find('{"')
     if "Error" in line[:start] or "Exception" in line[:start]:
@@ -70,6 +83,14 @@ def _json_text(line: str) -> str:
     except (ValueError, RecursionError):
         return line
     return "\n".join(piece for text in texts for piece in text.splitlines()[:_MAX_PIECES])
+
+
+def _error_in_fields(pairs: list[tuple[str, object]]) -> str:
+    """The error line of a record that keeps the type and the message in fields of their own."""
+    fields = [(key.lower(), value) for key, value in pairs if isinstance(value, str)]
+    types = [value for key, value in fields if key.endswith("type") and ERROR_LINE.fullmatch(value)]
+    messages = [value for key, value in fields if key.endswith(("message", "value"))]
+    return f"{types[0]}: {messages[0]}" if types and messages else ""
 
 
 def _has_words(text: str) -> bool:
@@ -86,9 +107,13 @@ def _unescaped(line: str) -> str:
 
 def restore_breaks(log: Log) -> Log:
     """Breaks the lines that hold several parts of a stack."""
+    log = log.split(log.holding(TRACEBACK + " " * 8), _broken_at_padding)
     log = log.split(log.holding(", line ", TRACEBACK + ":"), _broken_traceback)
+    glued = [index for index in log.holding("Error: ") if _is_below_frame(log, index)]
+    log = log.split(glued, _broken_after_code)
     log = log.split(log.holding("-> "), _broken_notebook)
-    return log.split(log.holding(") at ", ")\tat ", ")  ", " at Object."), _broken_at_stack)
+    log = log.split(log.holding(*_GLUED_CUES), lambda line: _GLUED.sub("\n", line, _MAX_PIECES))
+    return log.split(log.holding(") at ", ")\tat ", ")  ", ":line "), _broken_at_stack)
 
 
 def _broken_traceback(line: str) -> str:
@@ -106,7 +131,8 @@ def _broken_traceback(line: str) -> str:
 
 def _code_and_error(text: str, follows_frame: bool) -> list[str]:
     if follows_frame and (error := _ERROR_AFTER_CODE.search(text)):
-        return ["    " + text[: error.start()], text[error.start() :]]
+        end = len(text) if error[0].rstrip().endswith(":") else error.end()
+        return ["    " + text[: error.start()], text[error.start() : end], text[end:]]
     return ["    " + text if follows_frame else text.strip()]
 
 
@@ -118,6 +144,21 @@ def _broken_notebook(line: str) -> str:
 
 
 def _broken_at_stack(line: str) -> str:
-    if not _AT_LOCATION.search(line) or line.count("at ") < 2:
+    if line.count("at ") < 2 or not _AT_LOCATION.search(line):
         return line
     return _BEFORE_AT_FRAME.sub("\n", line, _MAX_PIECES)
+
+
+def _broken_at_padding(line: str) -> str:
+    """Some consoles copy each line padded to their width, without its break."""
+    return _PADDING.sub("\n", line, _MAX_PIECES)
+
+
+def _is_below_frame(log: Log, index: int) -> bool:
+    """Whether this line stands where a traceback's last line of code would."""
+    is_last = not (log.line(index + 1).startswith("File ") or ERROR_LINE.match(log.line(index + 1)))
+    return is_last and log.line(index - 1).startswith('File "')
+
+
+def _broken_after_code(line: str) -> str:
+    return line if ERROR_LINE.match(line) else "\n".join(_code_and_error(line, True))

@@ -8,6 +8,10 @@ from triage.failures.log import Log
 
 _MAX_QUOTE_DEPTH = 6
 _QUOTE = re.compile(r"\n {0,3}>(?!>> [^\s>]|>>$) ?")
+_DUNDERS = (
+    r"init|main|call|new|del|len|iter|next|enter|exit|import|array|[gs]et(?:item|attr|state)?"
+)
+_GUTTER = re.compile(r"^ {0,20}+[|+](?: |$)")
 _PYTEST_ERROR = re.compile(r"\nE {3}")
 
 
@@ -34,14 +38,18 @@ _RULES: list[tuple[tuple[str, ...], re.Pattern[str], str | Callable[[re.Match[st
     (("&",), re.compile(r"&(?:amp;)?(?:[a-z]{2,6}|#\d{2,5}|#x[0-9a-fA-F]{2,4});"), _entity),
     (
         ("](",),
-        re.compile(r"(?<!!)\[([^\[\]\n]{0,400}+)\]\((?:https?|vscode[\w-]*|file):[^\s)]{0,999}+\)"),
+        re.compile(
+            r"\[(?<!!\[)([^\[\]\n]{0,400}+)\]\((?:https?|vscode[\w-]*|file):[^\s)]{0,999}+\)"
+        ),
         r"\1",
     ),
     (("<a href",), re.compile(r"<a href=[^<>\n]{0,999}+>([^<\n]{0,400}+)</a>"), r"\1"),
     (("\\_",), re.compile(r"(?<=[\w\s])\\_\\_|\\_\\_(?=\w)"), "__"),
-    (("**",), re.compile(r"(?<![\w*])\*\*([a-z]{2,20}(?:_[a-z]{2,12})?)\*\*(?![\w*])"), r"__\1__"),
+    (("**",), re.compile(r"\*\*(?<![\w*]\*\*)(" + _DUNDERS + r")\*\*(?![\w*])"), r"__\1__"),
     (("**",), re.compile(r"\*\*(?=[A-Za-z`])([^*\n]{1,999}+)(?<=[^\s,(])\*\*"), r"\1"),
-    (("Exception Group Traceback",), re.compile(r"(?m)^ {0,20}+[|+](?: |$)"), ""),
+    (("_init_.py",), re.compile(r"_init_\.py(?<=[A-Za-z\d]_init_\.py)"), r"\\__init__.py"),
+    (("_\n",), re.compile(r"(?m)^_([A-Z]\w{1,40}Error: .{1,999})_ ?$"), r"\1"),
+    (("across cluster]",), re.compile(r" ?\[repeated \d+x across cluster\].*"), ""),
 ]
 
 
@@ -51,7 +59,16 @@ def strip_markup(log: Log) -> Log:
         if any(map(text.__contains__, hints)):
             text = pattern.sub(replacement, text)
     text = _unquoted(text)
+    if "`\n" in text or text.endswith("`"):
+        text = "\n".join(map(_without_closing_backtick, text.split("\n")))
     return log if text == log.text else Log(text.split("\n"), log.numbers)
+
+
+def strip_gutters(log: Log) -> Log:
+    """Python draws a line down the left of an exception group."""
+    if "Exception Group" not in log.text and "-+-----" not in log.text:
+        return log
+    return Log([_GUTTER.sub("", line) for line in log.lines], log.numbers)
 
 
 def _unquoted(text: str) -> str:
@@ -64,3 +81,8 @@ def _unquoted(text: str) -> str:
         if not quoted:
             break
     return text[1:]
+
+
+def _without_closing_backtick(line: str) -> str:
+    """People often wrap a whole log in one pair of backticks."""
+    return line[:-1] if len(line) > 1 and line.find("`") == len(line) - 1 else line

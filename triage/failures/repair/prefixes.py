@@ -13,15 +13,17 @@ _MAX_PREFIX_LENGTH = 200
 _LINE_STARTS = [
     (cue, re.compile(pattern))
     for cue, pattern in (
-        ('File "', r'(?:[|+] +)?File "[^"]{1,400}+", line \d'),
+        ('File "', r'File "[^"]{1,400}+"(?:, line \d| in \w)'),
         ("at ", r"at (?:async |new )?[\w$<][\w$<>./`\[\],|+-]{2,300}+ ?\((?=[^()]*+\))"),
         ("--> ", r"(?<!-)-{2,6}> \d+ "),
-        ("Traceback (", r"╭─"),
+        ("Traceback (", r"╭─|\+-+ Traceback"),
         ("goroutine ", r"goroutine \d+ \["),
         ("panicked at", r"thread '"),
         ("terminate called", r"terminate called"),
         (":in ", r"from \S{1,300}:\d+:in "),
-        (" E   ", r"(?<= )E {3}"),
+        ("E   ", r"(?<=[ :\]])E {3}"),
+        (": error: ", r"(?<=[ :\]])[\w./-]++:\d+(?::\d+)?: error: "),
+        ("error[E", r"error\[E"),
         ("#0 ", r"#0  ?(?:0x|\w+ \()"),
         ("CMake Error", r"CMake Error"),
     )
@@ -69,10 +71,12 @@ def _learn_shapes(log: Log) -> list[re.Pattern[str]]:
 
 def _prefixes_of_frames(log: Log) -> dict[int, str]:
     prefixes = {}
+    has_gutter = "Exception Group" in log.text
     for cue, pattern in _LINE_STARTS:
         for index in log.holding(cue)[:_MAX_SAMPLES]:
             start = pattern.search(log.lines[index], 0, _MAX_PREFIX_LENGTH + 500)
             prefix = start.string[: start.start()].strip() if start else ""
+            prefix = prefix.removesuffix("|").rstrip() if has_gutter else prefix
             if prefix.strip("`*>") and len(prefix) <= _MAX_PREFIX_LENGTH:
                 prefixes[index] = prefix
     return prefixes
@@ -88,8 +92,8 @@ def _shape(prefix: str) -> str:
 def _is_repeated(shape: re.Pattern[str], log: Log, frames: dict[int, str]) -> bool:
     """A true prefix also stands before the text next to a frame. Glued-on output does not."""
     own = [index for index in frames if shape.match(log.lines[index])]
-    nearby = {near for index in own for near in range(index - 3, index + 4)} - set(own)
+    nearby = {near for index in own for near in range(index - 6, index + 7)} - set(own)
     texts = [log.line(index) for index in nearby]
     prefixed = sum(bool((match := shape.match(text)) and text[match.end() :]) for text in texts)
     is_run = any(shape.match(log.line(index + 1)) for index in own)
-    return prefixed > 0 and (is_run or prefixed > 1 and len(own) > 1 or prefixed > 2)
+    return prefixed > 0 and (is_run or prefixed + len(own) > 2)
