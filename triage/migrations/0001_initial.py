@@ -63,7 +63,6 @@ class Migration(migrations.Migration):
                 ('found_name', models.TextField()),
                 ('round', models.IntegerField(null=True)),
                 ('digests', models.JSONField(default=list)),
-                ('is_named_privately', models.BooleanField(default=False)),
                 ('given_name', models.TextField(blank=True)),
                 ('merged_into', models.CharField(blank=True, max_length=80)),
             ],
