@@ -16,6 +16,7 @@ COMMANDS = {
     "stats": "Count what the base holds.",
     "password": "Give a user a new random password.",
     "token": "Issue an API token.",
+    "recluster": "Group all failures and find their types again.",
     "reindex": "Build this node's indexes again from the database.",
 }
 CLIENTS = ("search", "run")  # they need no Django while a server answers

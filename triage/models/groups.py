@@ -22,7 +22,6 @@ class FailureType(models.Model):
     round = models.IntegerField(null=True)  # of discovery; an earlier type keeps its groups
     digests = models.JSONField(default=list)  # its centre, in the space of any model
     named_from = models.ForeignKey(Thread, models.SET_NULL, null=True, related_name="+")
-    is_named_privately = models.BooleanField(default=False)
 
     given_name = models.TextField(blank=True)
     merged_into = models.CharField(max_length=80, blank=True)
@@ -117,6 +116,9 @@ class Decision(models.Model):
         NAME_TYPE = "name-type"
         MERGE_TYPE = "merge-type"
 
+    ABOUT_MEMBERS = (Kind.SPLIT, Kind.MOVE_MEMBERS)
+    ABOUT_TYPES = (Kind.NAME_TYPE, Kind.MERGE_TYPE)
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     kind = models.CharField(max_length=20, choices=Kind)
     subject = models.CharField(max_length=80)
@@ -130,3 +132,15 @@ class Decision(models.Model):
 
     class Meta:
         ordering = ["made_at", "id"]
+
+    @property
+    def group_ids(self) -> list[str]:
+        if self.kind in (self.Kind.MERGE_GROUP, *self.ABOUT_MEMBERS):
+            return [self.subject, self.target]
+        return [] if self.kind in self.ABOUT_TYPES else [self.subject]
+
+    @property
+    def type_ids(self) -> list[str]:
+        subject = [self.subject] if self.kind in self.ABOUT_TYPES else []
+        has_target = self.kind in (self.Kind.MOVE_GROUP, self.Kind.MERGE_TYPE)
+        return [*subject, self.target] if has_target else subject

@@ -10,6 +10,7 @@ from django.db.models.functions import Lower
 
 from triage import answers, failures, records
 from triage.models import Answer, Change, Closer, Comment, Digest, Failure, Repository, Thread
+from triage.pipeline.carrying import carry_over
 from triage.pipeline.embedding import drop_unused_digests, request_vectors
 from triage.pipeline.writing import writing
 
@@ -51,12 +52,11 @@ def read_threads(threads: list[Stored], change: Change) -> None:
     maintainers = _maintainers(threads)
     found = {thread.row.pk: _failures_in(thread) for thread in threads}
     new = [failure for rows in found.values() for failure in rows]
-    old = Failure.objects.filter(thread__in=ids)
-    old_digests = set(old.values_list("digest", flat=True))
-    old.delete()
+    old = list(Failure.objects.filter(thread__in=ids))
+    Failure.objects.filter(thread__in=ids).delete()
     request_vectors({failure.reading.digest for failure in new})
     Failure.objects.bulk_create(new)
-    drop_unused_digests(old_digests, change)
+    drop_unused_digests({failure.digest_id for failure in old}, change)
     Answer.objects.filter(thread__in=ids).delete()
     Answer.objects.bulk_create(
         answer
@@ -65,6 +65,7 @@ def read_threads(threads: list[Stored], change: Change) -> None:
             thread, found[thread.row.pk], maintainers[thread.row.repository_id]
         )
     )
+    carry_over(old, new, {thread.row.pk for thread in threads if thread.row.rules != RULES})
     for thread in threads:
         if (references := answers.referenced_threads(thread.record)) != thread.row.references:
             Thread.objects.filter(pk=thread.row.pk).update(references=references)

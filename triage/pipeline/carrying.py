@@ -1,0 +1,69 @@
+"""Keeps a thread in its groups when it is read again, even by rules that change fingerprints."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
+
+from triage.models import Decision, Failure, Fingerprint, Group, Thread
+from triage.pipeline.placing import RULES, place
+from triage.pipeline.replaying import replay
+
+
+def carry_over(old: list[Failure], new: list[Failure], outdated: Set[int]) -> None:
+    """`outdated` are the threads that other rules had read. Call it inside `writing()`."""
+    if not old:
+        return
+    pairs = list(_successions([row for row in old if row.thread_id in outdated], new))
+    if pairs:
+        _inherit_groups(pairs)
+        _inherit_decisions(pairs)
+    place({row.thread_id for row in old}, replay())
+
+
+def _successions(old: list[Failure], new: list[Failure]) -> Iterator[tuple[Failure, Failure]]:
+    """Pairs each failure whose fingerprint is gone with the new one on the same lines."""
+    before, after = ({(row.thread_id, row.fingerprint) for row in rows} for rows in (old, new))
+    by_post = defaultdict(list)
+    for row in new:
+        by_post[row.thread_id, row.post].append(row)
+    for row in old:
+        if (row.thread_id, row.fingerprint) not in after:
+            heirs = [heir for heir in by_post[row.thread_id, row.post] if _overlap(row, heir)]
+            if heirs:
+                yield row, min(heirs, key=lambda one: (one.thread_id, one.fingerprint) in before)
+
+
+def _overlap(one: Failure, other: Failure) -> bool:
+    (start, end), (other_start, other_end) = one.data["lines"], other.data["lines"]
+    return bool(start <= other_end and other_start <= end)
+
+
+def _inherit_groups(pairs: list[tuple[Failure, Failure]]) -> None:
+    known = Fingerprint.objects.filter(pk__in={row.fingerprint for pair in pairs for row in pair})
+    groups = dict(known.values_list("pk", "group"))
+    wishes = []
+    for old, new in pairs:
+        former = groups.get(old.fingerprint)
+        if former and new.fingerprint not in groups:
+            groups[new.fingerprint] = former
+            wishes.append(Fingerprint(pk=new.fingerprint, group_id=former))
+        elif former and former != groups[new.fingerprint]:
+            unclaimed = Group.objects.filter(pk=former, rules__lt=RULES)
+            unclaimed.update(moved_to=groups[new.fingerprint])
+    Fingerprint.objects.bulk_create(wishes)
+
+
+def _inherit_decisions(pairs: Iterable[tuple[Failure, Failure]]) -> None:
+    heirs = defaultdict(list)
+    for old, new in pairs:
+        heirs[old.fingerprint].append(new)
+    for decision in Decision.objects.filter(kind__in=Decision.ABOUT_MEMBERS):
+        members = {tuple(member) for member in decision.members}
+        inherited = {
+            (heir.fingerprint, thread)
+            for fingerprint, thread in members
+            for heir in heirs.get(fingerprint, ())
+            if not thread or thread == Thread.objects.get(pk=heir.thread_id).name.lower()
+        }
+        if inherited - members:
+            decision.members = sorted(members | inherited)
+            decision.save(update_fields=["members"])
