@@ -16,6 +16,7 @@ from triage.pipeline.storing import Report, store
 from triage.pipeline.writing import writing
 
 BATCH = 200
+MAX_MAINTAINER_CHARACTERS = 40_000
 
 
 def is_deleted(name: str) -> bool:
