@@ -39,7 +39,7 @@ def repository_name(text: str) -> str:
     hosts = "github.com", (urlsplit(settings.GITHUB_URL).hostname or "").removeprefix("api.")
     if (address := _ADDRESS.fullmatch(name)) and address["host"].lower() in hosts:
         name = address["name"]
-    if not records.is_repository_name(name):
+    if not records.is_repository_name(name) or name.partition("/")[0] in hosts:
         raise Refused("Write the repository as OWNER/NAME, or give its address on GitHub.")
     return name
 

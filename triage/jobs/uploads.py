@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import BinaryIO, cast
@@ -34,10 +35,11 @@ def start_upload(uploads: Sequence["UploadedFile[bytes]"], repository: str | Non
         for file, upload in zip(job.source["files"], uploads, strict=True):
             default_storage.save(file["stored_as"], upload)
     except OSError as error:
-        _remove_files(job)
-        job.state, job.finished_at = Job.State.FAILED, timezone.now()
-        job.message = f"The upload could not be saved: {error.strerror}."
-        job.save(update_fields=["state", "finished_at", "message"])
+        job.state, job.finished_at, job.has_files = Job.State.FAILED, timezone.now(), False
+        job.message = f"The upload could not be saved: {error.strerror or error}"
+        job.save(update_fields=["state", "finished_at", "has_files", "message"])
+        with suppress(OSError):
+            _remove_files(job)
     job.due_at = timezone.now()
     job.save(update_fields=["due_at"])
     return job

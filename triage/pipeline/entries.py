@@ -51,7 +51,7 @@ class SavedSearch(Shape):
     kind = "saved_search"
     key: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,32}\Z")]
     text: str
-    options: dict[str, Any]
+    options: dict[str, str]
     created_at: Moment
 
 

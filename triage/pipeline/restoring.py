@@ -38,7 +38,7 @@ class Restorer:
                     with transaction.atomic():
                         self._restore(entry)
                     report.taken += 1
-                except (ValueError, msgspec.ValidationError) as error:
+                except ValueError as error:
                     report.skip(f"an entry of the kind {entry.kind!r:.40}: {error!s:.200}")
 
     def notes(self) -> list[str]:

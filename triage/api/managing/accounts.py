@@ -8,7 +8,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Body, Query, Router
+from ninja import Body, Query, Router, Status
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
@@ -67,11 +67,11 @@ def list_users(request: HttpRequest, window: Query[Window]) -> Any:
 
 
 @router.post("/users", response={201: UserOut, **problems(400, 422)})
-def add_user(request: HttpRequest, facts: Body[UserIn]) -> User:
+def add_user(request: HttpRequest, facts: Body[UserIn]) -> Status[User]:
     _require_superuser(request)
     user = User()
     user.set_unusable_password()
-    return _saved(user, facts)
+    return Status(201, _saved(user, facts))
 
 
 @router.patch("/users/{id}", response={200: UserOut, **problems(400, 404, 409, 422)})
@@ -81,8 +81,9 @@ def change_user(request: HttpRequest, id: Id, changes: Body[UserChanges]) -> Use
 
 
 @router.delete("/users/{id}", response={204: None, **problems(404, 409, 422)})
-def delete_user(request: HttpRequest, id: Id) -> None:
+def delete_user(request: HttpRequest, id: Id) -> Status[None]:
     _user(request, id, takes_rights=True).delete()
+    return Status(204, None)
 
 
 @router.get("/tokens", response={200: list[TokenOut], **problems(422)})
@@ -91,18 +92,19 @@ def list_tokens(request: HttpRequest, window: Query[Window]) -> Any:
 
 
 @router.post("/tokens", response={201: NewTokenOut, **problems(400, 404, 422)})
-def issue_token(request: HttpRequest, facts: Body[TokenIn]) -> NewTokenOut:
+def issue_token(request: HttpRequest, facts: Body[TokenIn]) -> Status[NewTokenOut]:
     holder = request.user.pk if facts.user_id is None else facts.user_id
     if holder != request.user.pk:
         _require_superuser(request)
     token = Token(user=get_object_or_404(User, pk=holder), name=facts.name)
     secret = token.issue()
-    return NewTokenOut(secret=secret, **TokenOut.model_validate(token).model_dump())
+    return Status(201, NewTokenOut(secret=secret, **TokenOut.model_validate(token).model_dump()))
 
 
 @router.delete("/tokens/{id}", response={204: None, **problems(404, 422)})
-def revoke_token(request: HttpRequest, id: Id) -> None:
+def revoke_token(request: HttpRequest, id: Id) -> Status[None]:
     get_object_or_404(managed_tokens(request.user), pk=id).delete()
+    return Status(204, None)
 
 
 def _require_superuser(request: HttpRequest) -> None:

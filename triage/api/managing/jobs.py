@@ -3,7 +3,7 @@ from typing import Self
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Body, File, Form, Query, Router, UploadedFile
+from ninja import Body, File, Form, Query, Router, Status, UploadedFile
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
@@ -49,15 +49,17 @@ class ProgressOut(JobOut):
 @router.post("/uploads", response={202: ProgressOut, **problems(400, 422)})
 def upload_dumps(
     request: HttpRequest, files: File[list[UploadedFile]], repository: Form[str] = ""
-) -> ProgressOut:
+) -> Status[ProgressOut]:
     """Starts an import and returns at once. `repository` is for dumps that name none."""
-    return ProgressOut.of(start_upload(files, _name(repository) if repository else None))
+    return Status(
+        202, ProgressOut.of(start_upload(files, _name(repository) if repository else None))
+    )
 
 
 @router.post("/syncs", response={202: ProgressOut, **problems(400, 409, 422)})
-def sync_repository(request: HttpRequest, wanted: Body[SyncIn]) -> ProgressOut:
+def sync_repository(request: HttpRequest, wanted: Body[SyncIn]) -> Status[ProgressOut]:
     """Syncs now and from now on. If a sync of it is under way, that one is returned."""
-    return ProgressOut.of(start_sync(_name(wanted.repository)))
+    return Status(202, ProgressOut.of(start_sync(_name(wanted.repository))))
 
 
 @router.get("/jobs", response={200: list[JobOut], **problems(422)})
@@ -79,9 +81,9 @@ def cancel_job(request: HttpRequest, id: Id) -> ProgressOut:
 
 
 @router.post("/jobs/{id}/retry", response={202: ProgressOut, **problems(404, 409, 422)})
-def retry_job(request: HttpRequest, id: Id) -> ProgressOut:
+def retry_job(request: HttpRequest, id: Id) -> Status[ProgressOut]:
     """An upload is read again. A sync goes on as a new job, which is returned."""
-    return ProgressOut.of(retry(get_object_or_404(Job, pk=id)))
+    return Status(202, ProgressOut.of(retry(get_object_or_404(Job, pk=id))))
 
 
 def _name(text: str) -> str:

@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 from django.http import HttpRequest
-from ninja import Body, Query, Router
+from ninja import Body, Query, Router, Status
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field, StringConstraints
 
@@ -90,26 +90,29 @@ def change_repository(
 
 
 @router.delete(REPOSITORY, response={204: None, **problems(404)})
-def delete_repository(request: HttpRequest, owner: str, name: str) -> None:
+def delete_repository(request: HttpRequest, owner: str, name: str) -> Status[None]:
     """With all its threads. A tombstone keeps imports and syncs from bringing it back."""
     remove_repository(_repository(owner, name))
+    return Status(204, None)
 
 
 @router.delete(ISSUE, response={204: None, **problems(404, 422)})
-def delete_issue(request: HttpRequest, owner: str, name: str, number: Id) -> None:
+def delete_issue(request: HttpRequest, owner: str, name: str, number: Id) -> Status[None]:
     """A tombstone keeps imports and syncs from bringing it back."""
     delete_thread(_thread(owner, name, number))
+    return Status(204, None)
 
 
 @router.put(ISSUE + "/posts/{post}/ruling", response={204: None, **problems(400, 404, 422)})
 def rule_on_answer(
     request: HttpRequest, owner: str, name: str, number: Id, post: Id, verdict: Body[RulingIn]
-) -> None:
+) -> Status[None]:
     """Pins a comment as the answer, or rejects it. The first comment is post 1."""
     comment = _thread(owner, name, number).comments.filter(post=post).first()
     if comment is None:
         raise HttpError(404, "This thread has no such comment.")
     rule_on_comment(comment, verdict.ruling or "")
+    return Status(204, None)
 
 
 @router.get("/votes", response={200: list[VotesOut], **problems(422)})
