@@ -318,7 +318,7 @@ class Migration(migrations.Migration):
             name='Member',
             fields=[
                 ('failure', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='triage.failure')),
-                ('package', models.CharField(db_index=True, max_length=100)),
+                ('package', models.CharField(max_length=100)),
                 ('day', models.DateField(null=True)),
                 ('month', models.IntegerField(null=True)),
                 ('is_cause', models.BooleanField()),
@@ -328,13 +328,17 @@ class Migration(migrations.Migration):
                 ('fixed_on', models.DateField(null=True)),
                 ('failure_type', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='members', to='triage.failuretype')),
                 ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='members', to='triage.group')),
-                ('repository', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='triage.repository')),
+                ('repository', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='members', to='triage.repository')),
                 ('thread', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='triage.thread')),
             ],
         ),
         migrations.AddIndex(
             model_name='group',
             index=models.Index(condition=models.Q(('awaits_discovery', True)), fields=['id'], name='to_discover'),
+        ),
+        migrations.AddIndex(
+            model_name='group',
+            index=models.Index(condition=models.Q(('answer__gt', '')), fields=['id'], name='answered_by_staff'),
         ),
         migrations.AddConstraint(
             model_name='thread',
@@ -354,10 +358,22 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='member',
-            index=models.Index(fields=['group', 'day', 'repository', 'is_cause', 'is_answered', 'fixed_on'], name='members_by_group'),
+            index=models.Index(fields=['group', 'month', 'day', 'repository', 'is_cause', 'is_answered', 'is_solved', 'fixed_on', 'failure'], name='members_by_group'),
         ),
         migrations.AddIndex(
             model_name='member',
-            index=models.Index(fields=['failure_type', 'month', 'day', 'repository', 'is_cause', 'is_answered'], name='members_by_type'),
+            index=models.Index(fields=['failure_type', 'group', 'month', 'day', 'repository', 'is_cause', 'is_answered'], name='members_by_type'),
+        ),
+        migrations.AddIndex(
+            model_name='member',
+            index=models.Index(fields=['month', 'group', 'day', 'repository', 'is_cause', 'is_answered'], name='members_by_month'),
+        ),
+        migrations.AddIndex(
+            model_name='member',
+            index=models.Index(fields=['repository', 'is_cause', 'day'], name='members_by_repository'),
+        ),
+        migrations.AddIndex(
+            model_name='member',
+            index=models.Index(fields=['package', 'repository', 'day'], name='members_by_package'),
         ),
     ]
