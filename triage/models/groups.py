@@ -12,6 +12,7 @@ from django.utils import timezone
 from triage.models.threads import Repository, Thread
 
 UNNAMED = "Unnamed failure type"
+_COUNTED = ["day", "repository", "is_cause", "is_answered"]
 
 
 class FailureType(models.Model):
@@ -48,7 +49,10 @@ class Group(models.Model):
         indexes = [
             models.Index(
                 fields=["id"], condition=models.Q(awaits_discovery=True), name="to_discover"
-            )
+            ),
+            models.Index(
+                fields=["id"], condition=models.Q(answer__gt=""), name="answered_by_staff"
+            ),
         ]
 
     def get_absolute_url(self) -> str:
@@ -79,8 +83,10 @@ class Member(models.Model):
     failure_type = models.ForeignKey(
         FailureType, models.SET_NULL, null=True, related_name="members", db_index=False
     )
-    repository = models.ForeignKey(Repository, models.CASCADE, related_name="members")
-    package = models.CharField(max_length=100, db_index=True)  # the innermost one of the stack
+    repository = models.ForeignKey(
+        Repository, models.CASCADE, related_name="members", db_index=False
+    )
+    package = models.CharField(max_length=100)  # the innermost one of the stack
     day = models.DateField(null=True)
     month = models.IntegerField(null=True)  # since the year 0
     is_cause = models.BooleanField()
@@ -93,13 +99,15 @@ class Member(models.Model):
         # Wide, so that counting reads nothing but an index, and in its order.
         indexes = [
             models.Index(
-                fields=["group", "day", "repository", "is_cause", "is_answered", "fixed_on"],
+                fields=["group", "month", *_COUNTED, "is_solved", "fixed_on", "failure"],
                 name="members_by_group",
             ),
             models.Index(
-                fields=["failure_type", "month", "day", "repository", "is_cause", "is_answered"],
-                name="members_by_type",
+                fields=["failure_type", "group", "month", *_COUNTED], name="members_by_type"
             ),
+            models.Index(fields=["month", "group", *_COUNTED], name="members_by_month"),
+            models.Index(fields=["repository", "is_cause", "day"], name="members_by_repository"),
+            models.Index(fields=["package", "repository", "day"], name="members_by_package"),
         ]
 
 
