@@ -109,6 +109,16 @@ KeyError: 'vase'
 ValueError: a schedule needs at least two steps before
 the final cooling
 ''', "ValueError", "a schedule needs at least two steps before the final cooling", "ramp"),
+    "loguru": Sample('''\
+Traceback (most recent call last):
+
+> File "/srv/kiln/run.py", line 7, in rate
+    return degrees / minutes
+           │         └ 0
+           └ {'last': 'ValueError: none'}
+
+ZeroDivisionError: division by zero
+''', "ZeroDivisionError", "division by zero", "rate"),
     "pytest": Sample('''\
 _________________________ test_shrinkage _________________________
 

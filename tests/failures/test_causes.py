@@ -101,3 +101,26 @@ def test_a_title_that_quotes_the_traceback_is_not_another_failure():
 def test_finds_the_cause_in_the_middle_of_a_huge_log():
     cause, fallout = read_failures(BROKEN_PIPE * 5000 + CAUSE + BROKEN_PIPE * 5000)
     assert (cause.lines, fallout.count) == ((20_001, 20_004), 10_000)
+
+
+def test_a_chain_can_start_without_frames():
+    text = "ImportError: clay failed to import\n" + FROM + raising("SystemError: no result set")
+    assert ranking(text) == [("ImportError", "cause"), ("SystemError", "wrapper")]
+
+
+def test_a_handler_that_trips_over_the_exception_is_fallout():
+    tripped = raising("AttributeError: 'KeyError' object has no attribute 'why'", "explain()")
+    assert ranking(LOOKUP + DURING + tripped)[0] == ("KeyError", "cause")
+
+
+def test_a_command_that_died_of_a_signal_leads_with_the_signal():
+    text = raising("CalledProcessError: Command '['fire']' died with <Signals.SIGSEGV: 11>.")
+    assert ranking(text) == [("SIGSEGV", "cause"), ("CalledProcessError", "wrapper")]
+
+
+@pytest.mark.parametrize("message", [CAUSE, repr(CAUSE)])
+def test_an_exception_whose_message_is_a_traceback_is_a_wrapper(message):
+    assert ranking(raising(f"KeyError: {message}")) == [
+        ("OSError", "cause"),
+        ("KeyError", "wrapper"),
+    ]

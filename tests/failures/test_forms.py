@@ -116,3 +116,18 @@ def test_lines_point_into_the_original_text():
 def test_finds_the_package_of_a_frame(file, place):
     [frame] = read_failures(traceback("OSError: no gas", (file, "light", "pass")))[0].frames
     assert (frame.package, frame.path, frame.is_library) == place
+
+
+def test_a_cmake_message_goes_on_across_blank_lines():
+    text = (
+        "CMake Error at CMakeLists.txt:4 (add):\n  The folder\n\n    /x\n\n  is empty.\n\n  More."
+    )
+    assert read_failures(text)[0].message == "The folder /x is empty."
+
+
+def test_the_deepest_cause_of_a_rust_error_leads():
+    text = "Error: cannot fire\n\nCaused by:\n    0: no schedule\n    1: the disk is gone\n"
+    assert [failure.message for failure in read_failures(text)] == [
+        "the disk is gone",
+        "cannot fire",
+    ]

@@ -7,7 +7,7 @@ from triage.failures.chains import settle_chains
 from triage.failures.forms import error_lines, phrases
 from triage.failures.forms.native import ABORT_REASON
 from triage.failures.forms.python import UNKNOWN_TYPE
-from triage.failures.forms.signals import signal_in
+from triage.failures.forms.signals import DESCRIPTIONS, signal_in
 from triage.failures.log import Evidence, Log, Sighting
 from triage.failures.model import Kind, short_name
 
@@ -125,8 +125,9 @@ def _kind_alone(sighting: Sighting) -> Kind:
         has_lost_peer = name in _LOST_PEER_TYPES and "multiprocessing" in innermost.file
         if has_lost_peer or innermost.function == "__del__":
             return "fallout"
-    if name == "SIGABRT" and not sighting.frames and not ABORT_REASON.search(headline):
-        return "wrapper"
+    if name in DESCRIPTIONS:
+        is_explained = name != "SIGABRT" or sighting.frames or ABORT_REASON.search(headline)
+        return "cause" if is_explained else "wrapper"
     if name == "CancelledError" and not headline:
         return "fallout"
     return "wrapper" if name in _WRAPPER_TYPES or _WRAPPER_MESSAGE.search(headline) else "cause"

@@ -66,11 +66,24 @@ def _was_expected(earlier: Sighting, later: Sighting) -> bool:
     name = short_name(earlier.type)
     if name in _SIGNALLING or earlier.evidence is Evidence.MENTION:
         return True
-    is_shallow = all(_ACCESSOR.match(frame.function) for frame in earlier.frames[1:])
+    is_shallow = bool(earlier.frames) and all(
+        _ACCESSOR.match(frame.function) for frame in earlier.frames[1:]
+    )
     if _is_translation(later):
         return name in _LOOKUPS | _CONVERSIONS and _says_it_better(later, earlier, is_shallow)
-    is_handler_broken = _HANDLER_CODE.search(later.frames[0].code) or "Unbound" in later.type
-    return name in _LOOKUPS | _IMPORTS and is_shallow and not is_handler_broken
+    is_probe = name in _LOOKUPS | _IMPORTS or (name == "NameError" and _only_names_it(earlier))
+    return is_probe and is_shallow and not _is_handler_broken(earlier, later)
+
+
+def _only_names_it(error: Sighting) -> bool:
+    return bool(error.frames) and error.frames[-1].code.isidentifier()
+
+
+def _is_handler_broken(earlier: Sighting, later: Sighting) -> bool:
+    if "Unbound" in later.type or f"'{short_name(earlier.type)}'" in later.message:
+        return True
+    is_reporting = any(frame.file.endswith("traceback.py") for frame in later.frames)
+    return is_reporting or bool(_HANDLER_CODE.search(later.frames[0].code))
 
 
 def _says_it_better(later: Sighting, earlier: Sighting, is_shallow: bool) -> bool:

@@ -29,7 +29,10 @@ _GENERIC = re.compile(
     r"|Object reference not set|is not a function|^Ran out of input|_M_range_check|^expected '"
     r"|could not be broadcast|^cannot reshape array|^(?:[Ss]ize|[Ss]hape) mismatch|shapes cannot be"
     r"|^The size of tensor|^Sizes of tensors|on an `Err` value|^For input string|^Cannot invoke"
-    r"|^Command '|^unterminated string|^undefined reference to .main"
+    r"|^Command '|^unterminated string|^DLL load failed(?::|$)|not NoneType|got None"
+    r"|referenced before assignment|^need at least one|closed file|changed size during|is empty$"
+    r"|^must be str|is not in list|timed out$|^setting an array element|substring not found"
+    r"|^False is not true|^The truth value|^too many indices|^\[Errno 111\]|\(\) takes N"
 )
 _BARE_IMPORT = re.compile(r"cannot import name '\w+'")
 _IMPORTED_FROM = re.compile(r"from (\w[\w.]*) import")

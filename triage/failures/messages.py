@@ -11,6 +11,7 @@ _MAX_LENGTH = 4_000
 ANNOUNCES_MORE = re.compile(
     r"(?:[:,(\[{]|^|errors? for \w+|root error\(s\) found\.|while calling \S+|following \w+\.)$"
 )
+GIVES_REASON = re.compile(r"(?i)(?:reason|details?|cause|original error(?: was)?): ")
 _OTHER_OUTPUT = re.compile(
     r"```|~~~|(?:Original )?Traceback \(|During handling of|The above exception|Exception ignored"
     r"|Exception (?:in thread|raised from)|Process \S+(?::$| finished| exited)|Caused by[: ]"
@@ -21,7 +22,8 @@ _OTHER_OUTPUT = re.compile(
     r"|Press any key|Node\.js v|Detected at node|Aborted|Segmentation fault|Killed"
     r"|Exception Type:|Done\.$|note: "
     r"|\.\.\. \d+ (?:more|common)"
-    r"|NOTE: If your import|SEARCH STACK|Search Stack|Stack trace:|frame #|goroutine \d"
+    r"|NOTE: If your import|SEARCH STACK|Search Stack|Output is truncated"
+    r"|Stack trace:|frame #|goroutine \d"
     r"|\[\[?\{*node"
 )
 _PROSE_START = (
@@ -89,6 +91,8 @@ def _is_other_output(line: str, is_announced: bool) -> bool:
 def _goes_on(above: str, line: str) -> bool:
     """Whether a line that is not indented still belongs to the one above."""
     if above.count("(") + above.count("[") > above.count(")") + above.count("]"):
+        return True
+    if GIVES_REASON.match(line):
         return True
     is_sentence = line[0].isupper() and line.endswith((".", ":")) and line.count(" ") > 3
     return is_sentence or line.startswith(("[", "Hint:", "Invoked with", "Require stack", "(Back"))

@@ -11,7 +11,7 @@ CELL = "<cell>"
 
 _Place = tuple[str, str, bool]
 
-_NOTEBOOK = re.compile(r"<ipython-input|Cell In|Input In|<command-|.*(?:ipykernel_\d+/|\.ipynb)")
+_NOTEBOOK = re.compile(r"Cell In|Input In|<command-|.*(?:ipython-input|ipykernel_\d+/|\.ipynb)")
 _INSTALLED = re.compile(
     r".*(?:(?:site|dist)-packages/(?:[^/]+\.egg/)?|\.egg/|\.zip/|bdist\.[^/]+/egg/"
     r"|node_modules/)(.+)"

@@ -6,6 +6,10 @@ from collections.abc import Callable
 Rule = tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
 
+# macOS numbers some errors differently. The last word of the message tells which is meant.
+_LINUX_NUMBERS = {(48, "use"): 98, (54, "peer"): 104, (60, "out"): 110, (61, "refused"): 111}
+
+
 def rule(hint: str, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> Rule:
     """A substitution that is tried only on text that holds the hint."""
     return hint, re.compile(pattern), replacement
@@ -25,14 +29,18 @@ def _os_error(error: re.Match[str]) -> str:
         return f"[WinError {number}]{file if number in (2, 3, 126, 127) else ''}"
     if number == 2:
         return f"[Errno 2] No such file or directory{file}"
+    number = _LINUX_NUMBERS.get((number, rest.split()[-1] if rest.strip() else ""), number)
     return f"[Errno {number}] {re.split('[:.]', rest)[0].strip()}"
 
 
 def _program(command: re.Match[str]) -> str:
-    is_list = command[1].startswith("[")
-    program = command[1].split("', ")[0] if is_list else command[1].split(" -")[0]
-    name = re.split(r"[\\/]", program.strip("['\"]"))[-1].partition(" ")[0]
-    return f"Command '{name.lower().removesuffix('.exe')}' {command[2]}"
+    """A command without its folder and its arguments, but with a subcommand such as `pull`."""
+    words: list[str] = (
+        re.findall(r"'([^']*)'", command[1]) if command[1][:1] == "[" else command[1].split()
+    )
+    program, subcommand, *_ = [*words, "", ""]
+    name = re.split(r"[\\/]", program)[-1].lower().removesuffix(".exe")
+    return f"Command '{name}{f' {subcommand}' if subcommand.isalpha() else ''}' {command[2]}"
 
 
 _NAME = r"""['"`]?([\w.]*\w)['"`]?"""
@@ -82,7 +90,8 @@ REWORDINGS = [
     rule(", line ", r" \([^(),]{1,200}, line \d+\)$", ""),
     rule("(detected at", r" \(detected at line \d+\)", ""),
     rule("abstract class", r"with(?:out an implementation for)? abstract methods?", "without"),
-    rule("DLL load failed", r"DLL load failed while importing \w+", "DLL load failed"),
+    rule("'utf8'", "'utf8'", "'utf-8'"),
+    rule("with url: ", r"with url: \S+", "with url"),
     rule("Command '", r"^Command '(.*)' (returned non-zero.*|died with.*|timed out)", _program),
     rule(
         "Err", r"^\[(?P<system>Errno|WinError|Error) (?P<number>-?\d{1,9})\](?P<rest>.*)", _os_error

@@ -111,8 +111,13 @@ def _cmake_error(log: Log, index: int, error: re.Match[str]) -> Sighting:
     words, last = error["message"].split(), index
     for below in log.below(index, 0 if words else _MAX_CMAKE_LINES):
         line = log.line(below)
-        if (words and not line) or line.startswith(("Call Stack", "-- ", "```", "CMake Error")):
+        is_finished = bool(words) and not line and words[-1].endswith((".", "!"))
+        if is_finished or line.startswith(("Call Stack", "-- ", "```", "CMake ")):
             break
+        if last < below - 1 and line and not log.indent(below):
+            break
+        if not line:
+            continue
         words, last = words + line.split(), below
     number = int(error["line"]) if error["line"] else None
     frames = [Frame(error["file"], error["call"] or "", number)] if error["file"] else []

@@ -125,7 +125,7 @@ def _sighting(log: Log, index: int, error: re.Match[str], evidence: Evidence) ->
         return None
     else:
         message, last = read_message(log, index, rest)
-    if not message:
+    if not message.strip("'\""):
         return None
     if not _LOG_PREFIX.match(before):
         evidence = Evidence.MENTION if evidence is Evidence.COMPLAINT else Evidence.COMPLAINT

@@ -16,7 +16,7 @@ UNKNOWN_TYPE = "Traceback"
 
 _MAX_GAP = 25
 _STARTS = ("recent call last", "innermost last", ", line ", ".py in ", "> in ", ", in ", ".py:",
-           "Cell In", '.py" in ', "❱")  # fmt: skip
+           "Cell In", '.py" in ', "❱", CAUSE_LINK, CONTEXT_LINK)  # fmt: skip
 _HEADER = re.compile(r"Traceback ?\((?:most recent call|innermost) last\)|^Traceback:$")
 _NOTEBOOK_TYPE = re.compile(rf"({DOTTED_NAME}(?:\(\w+\))?)\s*+$", re.ASCII)
 _DECORATION = r"(?:\(\w+\))?(?: \(see above for traceback\))?"
@@ -29,9 +29,8 @@ _NOT_A_CLASS = re.compile(
 _CLASS_CASE = re.compile(r"_?[A-Z][A-Z\d]*+[a-z]|[\w.]+\.(?:_?[A-Z]|\w*(?:error|timeout)$)")
 _COMPOUND = re.compile(r"\.|[a-z][A-Z][a-z]")
 _RAISE = re.compile(rf"raise ({DOTTED_NAME})(?:\(\s*f?[\"']([^\"']*+))?")
-_FILLER = re.compile(
-    r"[\s^~.│└|)\]}]*+$|\[Previous line|\.\.\.<|[│└╰]|\d+ frames$|\[\.\.\. skipping"
-)
+_FILLER = re.compile(r"[\s^~.│└|)\]}]*+$|\[Previous line|\.\.\.<|╰|\d+ frames$|\[\.\.\. skipping")
+_ANNOTATION = ("│", "└")  # loguru prints the values of variables below the code
 _DEFINITION_STACK = ("defined at", "Original stack trace", "Call stack:", "created at")
 _LINK = re.compile(r"(was the direct cause)|During handling of the above")
 _IGNORED = re.compile(
@@ -80,7 +79,18 @@ class _Reader:
             return self._add(index, *read_panel(self.log, index))
         if frame := read_frame(self.log, index):
             return self._add(index, [frame[0]], frame[1])
-        return self._read_ending(self.open, index, line) if self.open else index
+        if self.open:
+            return self._read_ending(self.open, index, line)
+        if line.startswith((CAUSE_LINK, CONTEXT_LINK)):
+            self._read_frameless_link(index)
+        return index
+
+    def _read_frameless_link(self, link: int) -> None:
+        """An exception raised in C starts its chain without a traceback."""
+        at = link - 1 if self.log.line(link - 1) else link - 2
+        is_unread = not self.found or self.found[-1].last < at
+        if is_unread and (error := _ERROR.match(self.log.line(at))):
+            self.found.append(Sighting("python", error[1], (error[2] or "").strip(), at, at, at))
 
     def _start(self, index: int, line: str, header: re.Match[str]) -> None:
         self._close_cut_off()
@@ -98,6 +108,8 @@ class _Reader:
         return last
 
     def _read_ending(self, traceback: _Traceback, index: int, line: str) -> int:
+        if line.startswith(_ANNOTATION):
+            return index
         if django := _DJANGO_TYPE.match(line):
             value = self.log.line(index + 1).partition("Exception Value:")[2]
             return self._close(traceback, min(index + 1, len(self.log.lines) - 1), django[1], value)
@@ -137,6 +149,9 @@ class _Reader:
     def _close(self, traceback: _Traceback, index: int, type_: str, first_line: str) -> int:
         has_colon = bool(first_line) or self.log.line(index).endswith(":")
         message, last = read_message(self.log, index, first_line) if has_colon else ("", index)
+        is_carrier = has_colon and self.log.line(index + 1).startswith(TRACEBACK)
+        if is_carrier and not message.strip("'\""):
+            message = TRACEBACK
         if message.startswith("Graph execution error"):
             message, last = _graph_message(self.log, index) or (message, last)
         self._record(traceback, Sighting("python", type_, message, traceback.first, index, last))

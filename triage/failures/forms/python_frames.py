@@ -11,7 +11,7 @@ _NOTEBOOK_FRAMES = [
     re.compile(pattern)
     for pattern in (
         rf"(?P<file>Cell In ?\[[\d ]*\]),? line (?P<line>\d{{1,9}})(?:, in {_FUNCTION})?",
-        rf"(?P<file>Input In \[\d+\]),(?P<line>) in {_FUNCTION}?",
+        rf"(?P<file>Input In \[\d+\]),(?P<line>) in ?{_FUNCTION}?",
         rf"File (?P<file>[^\"].{{0,300}}?):(?P<line>\d{{1,9}})(?:, in {_FUNCTION}|$)",
         r"(?P<file>(?:[~/.<\\]|[A-Za-z]:|\w+[/\\.]).{0,300}?"
         r"(?:\.(?:py[cx]?|px[id])|>|\.ipynb Cell \S+))"

@@ -11,6 +11,7 @@ _LOCATION = r"(?P<file>\S+\.rs):(?P<line>\d{1,9})(?::\d+)?"
 _NEW = re.compile(rf"panicked at {_LOCATION}:(?P<message>.*)")
 _OLD = re.compile(rf"(?s)panicked at '(?P<message>.*?)', {_LOCATION}")
 _SYMBOL = re.compile(r"\d+: +(?:0x[0-9a-f]+ - )?(.+?)(?:::h[0-9a-f]{16})?$")
+_NUMBERED = re.compile(r"^\d+: ")
 _CRATE_HASH = re.compile(r"\[[0-9a-f]{12,16}\]")
 _SOURCE = re.compile(r"at (.+?):(\d{1,9})(?::\d+)?$")
 _RUNTIME = re.compile(r"<?&?(?:std|core|alloc)::|_*rust|_*libc_start|_start$|main$|<unknown>")
@@ -18,6 +19,23 @@ _MAX_MESSAGE_LINES = 6
 
 
 def _read(log: Log) -> Iterator[Sighting]:
+    yield from _panics(log)
+    yield from _error_chains(log)
+
+
+def _error_chains(log: Log) -> Iterator[Sighting]:
+    """An error returned from `main` lists its causes below it, the deepest last."""
+    for index in log.holding("Caused by:\n"):
+        outer, last = log.line(index - 2), index
+        while last == index or _NUMBERED.match(log.line(last + 1)):
+            last += 1
+        if outer.startswith("Error: ") and (cause := _NUMBERED.sub("", log.line(last))):
+            at = index - 2
+            yield Sighting("rust", "Error", outer[7:], at, at, at, kind="wrapper")
+            yield Sighting("rust", "Error", cause, index, last, last)
+
+
+def _panics(log: Log) -> Iterator[Sighting]:
     done = -1
     for index in log.holding("panicked at "):
         if index <= done:
@@ -53,4 +71,4 @@ def _backtrace(log: Log, index: int, last: int) -> tuple[list[Frame], int]:
     return frames[::-1], last
 
 
-FORM = Form(("panicked at ",), _read)
+FORM = Form(("panicked at ", "Error: "), _read)

@@ -20,7 +20,7 @@ _LINE_STARTS = [
         ("goroutine ", r"goroutine \d+ \["),
         ("panicked at", r"thread '"),
         ("terminate called", r"terminate called"),
-        (":in ", r"from \S{1,300}:\d+:in "),
+        (":in ", r"(?:\d+: )?from \S{1,300}:\d+:in "),
         ("E   ", r"(?<=[ :\]])E {3}"),
         (": error: ", r"(?<=[ :\]])[\w./-]++:\d+(?::\d+)?: error: "),
         ("error[E", r"error\[E"),
@@ -71,12 +71,13 @@ def _learn_shapes(log: Log) -> list[re.Pattern[str]]:
 
 def _prefixes_of_frames(log: Log) -> dict[int, str]:
     prefixes = {}
-    has_gutter = "Exception Group" in log.text
+    # Exception groups and loguru put marks of their own before a frame.
+    mark = "|" if "Exception Group" in log.text else ">" if "└" in log.text else ""
     for cue, pattern in _LINE_STARTS:
         for index in log.holding(cue)[:_MAX_SAMPLES]:
             start = pattern.search(log.lines[index], 0, _MAX_PREFIX_LENGTH + 500)
             prefix = start.string[: start.start()].strip() if start else ""
-            prefix = prefix.removesuffix("|").rstrip() if has_gutter else prefix
+            prefix = prefix.removesuffix(mark).rstrip()
             if prefix.strip("`*>") and len(prefix) <= _MAX_PREFIX_LENGTH:
                 prefixes[index] = prefix
     return prefixes
