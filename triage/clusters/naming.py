@@ -1,77 +1,55 @@
-"""Names a discovered failure type with the words that its failures share."""
+"""Names a discovered failure type with the clause that its failures share most."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from triage.failures import Failure
 
-MAX_WORDS = 7
+MAX_WORDS = 9
 MAX_LENGTH = 70
-_EDGE_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "but",
-        "by",
-        "for",
-        "from",
-        "got",
-        "has",
-        "have",
-        "in",
-        "is",
-        "it",
-        "of",
-        "on",
-        "or",
-        "that",
-        "the",
-        "to",
-        "was",
-        "when",
-        "while",
-        "with",
-    ]
-)
-# Quoted values, brackets, masked numbers and punctuation: a name does not run across them.
-_BREAK = re.compile(
-    r"""(?<!\w)(['"`]).*?\1|[(\[{<].*?[)\]}>]|\b(?:N|ID|URL)\b|[.,:;!?=|]+(?: |$)"""
+SHARED_BY = 0.3
+GAP = "…"
+_CLAUSE_END = re.compile(r"[.,:;!?|]+(?: |$)| - ")
+# Quoted values, brackets, masked parts, paths and C++ names are not what a person would write.
+_VALUE = re.compile(
+    r"""(?<!\w)(['"`]).*?\1|[(\[{<].*?[)\]}>]|(?<!\S)\S*(?:\b(?:N|ID|URL|FILE)\b|::|/)\S*"""
 )
 _WORD = re.compile(r"[^\W\d_][\w'./+-]*")
-
-Phrase = tuple[str, ...]
 
 
 def name_of(failures: Sequence[Failure]) -> tuple[str, int]:
     """The name, and which of the failures it quotes. Pass the most typical one first."""
-    phrases = [{_lowered(phrase): phrase for phrase in _phrases(f.template)} for f in failures]
-    counts = Counter(key for found in phrases for key in found)
-    best = max(counts, key=lambda key: counts[key] ** 1.5 * len(key), default=None)
-    source = next((place for place, found in enumerate(phrases) if best in found), 0)
-    kind = failures[source].name
-    if best is None:
-        return kind[:MAX_LENGTH] or "Error without a message", source
-    words = " ".join(phrases[source][best])[:MAX_LENGTH]
-    is_one_kind = sum(failure.name == kind for failure in failures) * 2 > len(failures)
-    if kind and (len(best) == 1 or (is_one_kind and len(best) < 4)):
-        return f"{kind[:MAX_LENGTH]}: {words}", source
-    return (words[0].upper() + words[1:] if best[0].isalpha() else words), source
+    clauses = [_clauses(failure.template) for failure in failures]
+    counts = Counter(word for some in clauses for word in {w.lower() for c in some for w in c})
+    least = max(2, SHARED_BY * len(failures))
+    shared = {word: count for word, count in counts.items() if count >= least and word != GAP}
+
+    def merit(clause: list[str]) -> int:
+        return sum(shared.get(word, 0) * min(len(word), 5) for word in {w.lower() for w in clause})
+
+    choices = [(clause, source) for source, some in enumerate(clauses) for clause in some]
+    clause, source = max(choices, key=lambda choice: merit(choice[0]), default=([], 0))
+    common = [word if word.lower() in shared else GAP for word in clause]
+    # With most of its words left out, a clause would no longer read as one.
+    words = common if len(common) - common.count(GAP) >= max(3, len(clause) / 2) else clause
+    return _worded(words, failures[source].name), source
 
 
-def _phrases(template: str) -> Iterator[Phrase]:
-    for clause in _BREAK.sub("\n", template).split("\n"):
-        words = _WORD.findall(clause)
-        for start, first in enumerate(words):
-            for end in range(start + 1, min(start + MAX_WORDS, len(words)) + 1):
-                if not {first.lower(), words[end - 1].lower()} & _EDGE_WORDS:
-                    yield tuple(words[start:end])
+def _clauses(template: str) -> list[list[str]]:
+    parts = _CLAUSE_END.split(_VALUE.sub(f" {GAP} ", template))
+    clauses = [re.findall(f"{_WORD.pattern}|{GAP}", part) for part in parts]
+    return [_shortened(words) for words in clauses if set(words) - {GAP}]
 
 
-def _lowered(phrase: Phrase) -> Phrase:
-    return tuple(word.lower() for word in phrase)
+def _shortened(words: list[str]) -> list[str]:
+    return words if len(words) <= MAX_WORDS else [*words[:MAX_WORDS], GAP]
+
+
+def _worded(words: list[str], kind: str) -> str:
+    text = re.sub(f"{GAP}(?: {GAP})+", GAP, " ".join(words)).removeprefix(f"{GAP} ")
+    if len(words) - words.count(GAP) < 3:
+        text = ": ".join(filter(None, [kind, text]))
+    elif text.partition(" ")[0].replace("'", "").isalpha():
+        text = text[0].upper() + text[1:]
+    return text if len(text) <= MAX_LENGTH else text[:MAX_LENGTH].rsplit(" ", 1)[0] + f" {GAP}"
