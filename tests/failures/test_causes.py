@@ -124,3 +124,15 @@ def test_an_exception_whose_message_is_a_traceback_is_a_wrapper(message):
         ("OSError", "cause"),
         ("KeyError", "wrapper"),
     ]
+
+
+def test_an_error_in_traced_user_code_beats_the_layer_that_reports_it():
+    outer = raising(
+        "OSError: Exception encountered when calling layer 'a' (type A).\n\nin user code:\n"
+    )
+    assert read_failures(outer + CAUSE.partition("\n")[2])[0].message == "the gas valve is stuck"
+
+
+def test_a_pool_names_the_signal_that_ended_its_worker():
+    text = raising("TerminatedWorkerError: The exit codes of the workers are {SIGKILL(-9)}")
+    assert ranking(text)[0] == ("SIGKILL", "cause")

@@ -33,7 +33,7 @@ _WRAPPER_MESSAGE = re.compile(
     # Anything that only points elsewhere
     r"|^[Cc]ommand (?:['\"](?!.*timed out)|failed|errored)|did not complete successfully"
     r"|(?:[Ee]xited|completed) with (?:exit )?(?:code|status)|[Ss]ee (?:the )?(?:\w+ ){0,3}above"
-    r"|^An (?:exception|error) (?:has )?occurred\W*$"
+    r"|^An (?:exception|error) (?:has )?occurred\W*$|^Non-zero exit code"
 )
 _MAX_WRAPPERS = 20
 _FALLOUT_TYPES = {"KeyboardInterrupt", "SIGTERM", "SignalException"}
@@ -47,6 +47,7 @@ _LOST_PEER_TYPES = {"EOFError", "ConnectionResetError", "ConnectionRefusedError"
 _WAITING = re.compile(r"collective operation timeout|Timed out waiting|Socket Timeout")
 _CARRIES_SIGNAL = {
     "CalledProcessError", "ProcessExitedException", "RuntimeError", "Exception", "WorkerLostError",
+    "TerminatedWorkerError",
 }  # fmt: skip
 
 
@@ -130,4 +131,6 @@ def _kind_alone(sighting: Sighting) -> Kind:
         return "cause" if is_explained else "wrapper"
     if name == "CancelledError" and not headline:
         return "fallout"
+    if sighting.message.endswith("in user code:"):
+        return "wrapper"
     return "wrapper" if name in _WRAPPER_TYPES or _WRAPPER_MESSAGE.search(headline) else "cause"

@@ -9,7 +9,8 @@ _MAX_LINES = 30
 _MAX_LENGTH = 4_000
 
 ANNOUNCES_MORE = re.compile(
-    r"(?:[:,(\[{]|^|errors? for \w+|root error\(s\) found\.|while calling \S+|following \w+\.)$"
+    r"(?:[:,(\[{]|^|errors? for \w+|root error\(s\) found\.|while calling \S+|following \w+\."
+    r"|\(type \w+\)\.|\.call\(\)\.)$"
 )
 GIVES_REASON = re.compile(r"(?i)(?:reason|details?|cause|original error(?: was)?): ")
 _OTHER_OUTPUT = re.compile(
@@ -22,7 +23,7 @@ _OTHER_OUTPUT = re.compile(
     r"|Press any key|Node\.js v|Detected at node|Aborted|Segmentation fault|Killed"
     r"|Exception Type:|Done\.$|note: "
     r"|\.\.\. \d+ (?:more|common)"
-    r"|NOTE: If your import|SEARCH STACK|Search Stack|Output is truncated"
+    r"|NOTE: If your import|SEARCH STACK|Search Stack|Output is truncated|g?make[:\[]|ld: |clang: "
     r"|Stack trace:|frame #|goroutine \d"
     r"|\[\[?\{*node"
 )

@@ -44,7 +44,7 @@ _REPORTS = [
         rf"|died with|interrupted by|[Ff]atal|stop reason =) (?:fatal )?signal:?"
         rf" (SIG[A-Z]+|\d+|{_WORDS})",
         r"Signal \d+ \((SIG[A-Z]+)\) received|(?:was sent|Signal) (SIG[A-Z]+)(?:!| \()",
-        r"(?:<Signals\.|\*\*\* |\(signal: \d+, |^# +)(SIG[A-Z]+)(?:: | \(| received)",
+        r"(?:<Signals\.|\*\*\* |\(signal: \d+, |^# +|are \{)(SIG[A-Z]+)(?:: | ?\(| received)",
         r"(?i:exit ?(?:code|status)|exited with(?: exit)?(?: code| status)?|return ?code"
         r"|non-zero code)[ :=(]{1,6}(-\d+|1[34]\d|0x[Cc]0000005|3221225477)\b",
         r"code=(?:killed|dumped), status=\d+/([A-Z]+)",

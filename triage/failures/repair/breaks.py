@@ -39,7 +39,8 @@ _NOTEBOOK_LANDMARK = re.compile(
 _PADDING = re.compile(r"(?<=[^\s\d]) {8,}+(?!Traceback)|(?<=\d) {30,}+")
 _GLUED_CUES = ("Exception ", " Set the env", "(core dumped)", " goroutine ", ":in ")
 _GLUED = re.compile(
-    r"(?<=\S)(?<!\d:) (?=Exception (?:ignored (?:in|on)|Type:|Value:)|Set the environment variable HYDRA"
+    r"(?<=\S)(?<!\d:) (?=Exception (?:ignored (?:in|on)|Type:|Value:)"
+    r"|Set the environment variable HYDRA"
     r"|(?:Aborted|Segmentation fault) \(core dumped\)|goroutine \d+ \[|\[signal SIG"
     r"|\S{1,300}\.go:\d+ \+0x|from \S{1,300}:\d+:in )"
     r"|(?<=\[running\]:) |(?:(?<=\+0x\w\w)|(?<=\+0x\w\w\w)) (?!fp=)"
