@@ -3,17 +3,19 @@
 import re
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
-from html import escape, unescape
+from html import escape
+from itertools import islice
 from typing import Any
 
 import nh3
+import pygments
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
@@ -21,6 +23,7 @@ from pygments.token import STANDARD_TYPES
 
 # These bound the time that one text can take. What lies past them is shown as it was typed.
 MAX_LENGTH = 70_000
+MAX_BLOCKS = 10_000
 MAX_PROSE = 20_000
 MAX_HIGHLIGHTED = 4_000
 MAX_HIGHLIGHTED_LINE = 300
@@ -35,7 +38,7 @@ _LEXERS = {
     "bash": "bash sh shell zsh", "c++": "c c++ cpp cuda", "console": "console shell-session",
     "csharp": "c# cs csharp", "diff": "diff patch", "docker": "docker dockerfile", "go": "go",
     "ini": "cfg ini", "java": "java", "js": "javascript js ts typescript", "json": "json",
-    "pycon": "pycon", "pytb": "pytb python-traceback", "python": "py python python3",
+    "pytb": "pytb python-traceback", "python": "py pycon python python3",
     "ruby": "rb ruby", "rust": "rs rust", "sql": "sql", "toml": "toml", "yaml": "yaml yml",
 }  # fmt: skip
 _LEXER_NAMES = {alias: name for name, aliases in _LEXERS.items() for alias in aliases.split()}
@@ -46,7 +49,7 @@ _TAG = re.compile(r"<(?!!--)(?:(/?)([A-Za-z][\w-]*+)(\s[^<>]*+|/)?>)?")
 _SOURCE = re.compile(r"""\ssrc=["']?([^\s"']+)""", re.IGNORECASE)
 # Printable ASCII with brackets in pairs, less the punctuation of the sentence around it.
 _ADDRESS = re.compile(r"(https?://(?:[!#-&*-;=?-Z^-~]|\([\w-]{0,80}\)){1,2000}(?<![.,:;!?*]))")
-_DUNDER = re.compile(r"__[a-z][a-z\d_]{0,40}__")
+_DUNDER = re.compile(r"(?:(?<=\w)\\)?__[a-z][a-z\d_]{0,40}__")
 _LOG_LINE = re.compile(
     r"""(?x)
     (?!`).{0,100}Traceback\ \(most\ recent\ call\ last\)
@@ -63,9 +66,10 @@ _LOG_LINE = re.compile(
 
 def to_html(text: str) -> str:
     text = _COLOUR.sub("", text)
-    if len(text) > MAX_LENGTH:
-        return _as_typed(text)
-    return _CLEANER.clean(_MARKDOWN.render(text))
+    if len(text) <= MAX_LENGTH:
+        with suppress(_TooManyBlocks):
+            return _CLEANER.clean(_MARKDOWN.render(text))
+    return _as_typed(text)
 
 
 def all_to_html(texts: Iterable[str], seconds: float) -> list[str]:
@@ -106,12 +110,29 @@ def _unfenced_log(state: StateBlock, start: int, end: int, silent: bool) -> bool
 
 
 def _dunder(state: StateInline, silent: bool) -> bool:
-    """`__init__` is a name, not bold type."""
+    """`__init__` is a name, not bold type, and in a Windows path no escape."""
     name = _DUNDER.match(state.src, state.pos, state.posMax)
     if name:
         state.pending += "" if silent else name[0]
         state.pos = name.end()
     return name is not None
+
+
+class _TooManyBlocks(Exception):
+    pass
+
+
+class _Blocks(list[Token]):
+    """A few lines can describe a table of millions of empty cells."""
+
+    def append(self, token: Token) -> None:
+        if len(self) >= MAX_BLOCKS:
+            raise _TooManyBlocks
+        super().append(token)
+
+
+def _ration_blocks(state: StateCore) -> None:
+    state.tokens = _Blocks()
 
 
 def _ration_prose(state: StateCore) -> None:
@@ -131,10 +152,15 @@ def _heading(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
 
 def _text(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
     """Bare addresses become links, unless they are the text of one."""
-    if at and (tokens[at - 1].type == "link_open" or tokens[at - 1].content.startswith("<a ")):
+    if _is_link_text(tokens, at):
         return escape(tokens[at].content)
     pieces = map(escape, _ADDRESS.split(tokens[at].content))
     return "".join(f'<a href="{p}">{p}</a>' if i % 2 else p for i, p in enumerate(pieces))
+
+
+def _is_link_text(tokens: Sequence[Token], at: int) -> bool:
+    before = tokens[max(at - 1, 0)]
+    return before.type == "link_open" or before.content.startswith("<a href")
 
 
 def _link(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
@@ -142,12 +168,10 @@ def _link(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
 
 
 def _image(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
-    return _image_link(str(tokens[at].attrs["src"]), tokens[at].content)
-
-
-def _image_link(address: str, caption: str = "") -> str:
-    label = "image" if caption.lower() in ("", "image") else f"image: {caption}"
-    return f'<a href="{escape(address)}">[{escape(label)}]</a>'
+    caption = tokens[at].content
+    label = "[image]" if caption.lower() in ("", "image") else f"[image: {escape(caption)}]"
+    address = escape(str(tokens[at].attrs["src"]))
+    return label if _is_link_text(tokens, at) else f'<a href="{address}">{label}</a>'
 
 
 def _html(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
@@ -158,7 +182,7 @@ def _tag(tag: re.Match[str]) -> str:
     """The cleaner would drop what only looks like a tag, such as `<module>`; this keeps it."""
     name = (tag[2] or "").lower()
     if name == "img" and (source := _SOURCE.search(tag[0])):
-        return _image_link(unescape(source[1]))
+        return f'<a href="{source[1]}">[image]</a>'
     if re.fullmatch("h[1-6]", name):
         return "</p>" if tag[1] else '<p class="heading">'
     return tag[0] if name in _TAGS or name == "span" else escape(tag[0])
@@ -172,10 +196,14 @@ def _code(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str,
     if name is None or spent > MAX_HIGHLIGHTED or longest > MAX_HIGHLIGHTED_LINE:
         return f"<pre><code>{escape(code)}</code></pre>"
     env["highlighted"] = spent
-    # Some lexers drop lines that they do not expect, and an answer must be quoted whole.
-    coloured = highlight(code, _lexer(name), _FORMATTER)
-    is_whole = unescape(re.sub("<[^>]*>", "", coloured)).strip() == code.strip()
-    return f"<pre><code>{coloured if is_whole else escape(code)}</code></pre>"
+    return f"<pre><code>{_highlighted(code, _lexer(name))}</code></pre>"
+
+
+def _highlighted(code: str, lexer: Lexer) -> str:
+    """On lines that they do not expect, some lexers drop text, and some never end."""
+    pieces = list(islice(lexer.get_tokens(code), 2 * len(code) + 10))
+    is_whole = "".join(text for _, text in pieces).strip() == code.strip()
+    return pygments.format(pieces, _FORMATTER) if is_whole else escape(code)
 
 
 @cache
@@ -191,8 +219,9 @@ class _Markdown(MarkdownIt):
 def _parser() -> MarkdownIt:
     parser = _Markdown("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
     parser.block.ruler.before("hr", "log", _unfenced_log, {"alt": ["paragraph"]})
-    parser.inline.ruler.before("emphasis", "dunder", _dunder)
-    parser.core.ruler.before("inline", "ration", _ration_prose)
+    parser.inline.ruler.before("escape", "dunder", _dunder)
+    parser.core.ruler.before("block", "ration_blocks", _ration_blocks)
+    parser.core.ruler.before("inline", "ration_prose", _ration_prose)
     for names, rule in {
         ("heading_open", "heading_close"): _heading,
         ("text",): _text,

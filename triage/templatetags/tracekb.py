@@ -17,7 +17,7 @@ from triage.search import QuotedAnswer
 SHOWN_FRAMES = 5
 SHOWN_MESSAGE_LINES = 6
 MAX_CACHED_LENGTH = 8_000
-MAX_HEADLINE = 240
+MAX_HEADLINE = 160
 MAX_ISSUE_DIGITS = 9
 LONG_LINES, LONG_CHARACTERS = 18, 1_500
 
@@ -42,7 +42,7 @@ def is_long(text: str) -> bool:
 def headline(failure: Failure) -> str:
     """The first line of its message."""
     line = failure.message.strip().partition("\n")[0]
-    return line if len(line) <= MAX_HEADLINE else f"{line[:MAX_HEADLINE]}…"
+    return line if len(line) <= MAX_HEADLINE else f"{line[:MAX_HEADLINE].rsplit(' ', 1)[0]} …"
 
 
 @register.filter
@@ -103,9 +103,8 @@ def _row(frame: Frame, has_raised: bool, is_shared: bool) -> str:
     place = f"{file}:{frame.line}" if frame.line else file
     return (
         f'<li class="{" ".join(name for name, applies in marks.items() if applies)}">'
-        f"<b>{escape(frame.function)}</b> "
+        f"{'<mark>shared</mark> ' if is_shared else ''}<b>{escape(frame.function)}</b> "
         f'<span class="place" title="{escape(frame.file)}">{escape(place)}</span>'
-        f"{' <mark>shared</mark>' if is_shared else ''}"
         f"{f'<code>{escape(frame.code)}</code>' if frame.code else ''}</li>"
     )
 
