@@ -21,7 +21,8 @@ from triage.pipeline.repositories import lift_tombstone
 from triage.search.managing import managed_tokens, token_holders
 
 if TYPE_CHECKING:
-    ModelAdmin, BaseUserAdmin = admin.ModelAdmin[Any], UserAdmin[User]
+    ModelAdmin = admin.ModelAdmin[Any]
+    BaseUserAdmin = UserAdmin[User]
 else:
     ModelAdmin, BaseUserAdmin = admin.ModelAdmin, UserAdmin
 

@@ -1,6 +1,6 @@
 // Dropping files, the progress of an upload, and pages that follow their jobs.
 
-const POLL_MS = 1000;
+const POLL_MS = document.getElementById("progress") ? 1000 : 4000;
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
 // Each rendering has another CSRF token, which is no reason to replace a button in use.

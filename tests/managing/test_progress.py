@@ -1,9 +1,11 @@
 from datetime import timedelta
 
+from django.utils import timezone
+
 from tests.managing.conftest import dump, run_jobs
 from tests.processes import wait_for
 from tests.threads import thread, traceback
-from triage.jobs.progress import stages
+from triage.jobs.progress import _Watch, stages
 from triage.jobs.queue import cancel, claim, report_progress, running
 from triage.jobs.uploads import start_upload
 from triage.models import Job, Vector
@@ -29,7 +31,14 @@ def test_a_shared_stage_counts_what_was_done_while_it_was_watched(base):
     Vector.objects.first().delete()
     [stage] = [stage for stage in stages(job) if stage.name == "embedding"]
     assert (stage.done, stage.total, stage.is_finished) == (1, 3, False)
-    assert stage.seconds_left is not None
+
+
+def test_a_shared_stage_has_a_time_left_only_while_its_work_falls():
+    watch = _Watch(left=300, start=timezone.now() - timedelta(seconds=10))
+    watch.note(200)
+    assert 19 < (watch.end - timezone.now()).total_seconds() < 30
+    watch.note(250)
+    assert watch.end is None
 
 
 def test_the_page_refreshes_itself_until_all_is_searchable(base, staff_client):

@@ -1,6 +1,7 @@
 """How far a job has come, and the stages that follow it."""
 
-from dataclasses import asdict, dataclass
+import math
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
 from django.core.cache import cache
@@ -33,26 +34,49 @@ def stages(job: Job) -> list[Stage]:
 def _own_stage(job: Job) -> Stage:
     name, unit = ("syncing", "issues") if job.kind == Job.Kind.SYNC else ("importing", "bytes")
     total = max(job.total, job.done) if job.total else None
-    seconds = None
+    end = None
     if job.state == Job.State.RUNNING and job.started_at and total:
-        seconds = _seconds_left(total - job.done, job.done - job.done_at_start, job.started_at)
-    return Stage(name, unit, job.done, total, seconds, job.state == Job.State.DONE)
+        end = _expected_end(total - job.done, job.done - job.done_at_start, job.started_at)
+    return Stage(name, unit, job.done, total, _seconds_to(end), job.state == Job.State.DONE)
 
 
 def _shared_stage(job: Job, name: str, left: int) -> Stage:
-    """Only what is left is on record. Each web node notes how that has fallen while it looked."""
     key = f"stage:{job.pk}:{name}"
-    done, left_before, done_at_start, start = cache.get(key) or (0, left, 0, timezone.now())
-    done += max(0, left_before - left)
-    if left > left_before:  # work still comes in, so the pace so far says little
-        done_at_start, start = done, timezone.now()
-    cache.set(key, (done, left, done_at_start, start), REMEMBERED_SECONDS)
+    watch = cache.get(key) or _Watch(left)
+    watch.note(left)
+    cache.set(key, watch, REMEMBERED_SECONDS)
     unit = {"indexing": "batches", "reading": "threads"}.get(name, "failures")
-    seconds = _seconds_left(left, done - done_at_start, start)
-    return Stage(name, unit, done, done + left, seconds, not left and not job.is_unfinished)
+    is_finished = not left and not job.is_unfinished
+    return Stage(name, unit, watch.done, watch.done + left, _seconds_to(watch.end), is_finished)
 
 
-def _seconds_left(left: int, done: int, since: datetime) -> int | None:
+@dataclass
+class _Watch:
+    """Only what a stage has left is on record. Each web node notes how that falls."""
+
+    left: int
+    done: int = 0
+    start: datetime = field(default_factory=timezone.now)
+    done_at_start: int = 0
+    end: datetime | None = None
+
+    def note(self, left: int) -> None:
+        if left > self.left:  # work still comes in, so the pace so far says little
+            self.start, self.done_at_start, self.end = timezone.now(), self.done, None
+        elif left < self.left:
+            self.done += self.left - left
+            self.end = _expected_end(left, self.done - self.done_at_start, self.start)
+        self.left = left
+
+
+def _expected_end(left: int, done: int, since: datetime) -> datetime | None:
     if left <= 0 or done <= 0:
         return None
-    return round((timezone.now() - since).total_seconds() * left / done)
+    now = timezone.now()
+    return now + (now - since) * (left / done)
+
+
+def _seconds_to(end: datetime | None) -> int | None:
+    """None also when the guess has proved too early."""
+    seconds = (end - timezone.now()).total_seconds() if end else 0
+    return math.ceil(seconds) if seconds > 0 else None

@@ -19,7 +19,7 @@ from triage.jobs.queue import (
     cancel,
     report_progress,
 )
-from triage.models import Job, Repository, Thread
+from triage.models import Job, Repository, Thread, Tombstone
 from triage.pipeline.removing import delete_repository
 from triage.pipeline.repositories import github_id, is_deleted, real_repository, rename, set_private
 from triage.pipeline.storing import Report, store
@@ -65,12 +65,11 @@ def schedule_syncs() -> None:
     is_recent = Q(state__in=UNFINISHED) | Q(finished_at__gt=recently)
     recent_jobs = Job.objects.filter(is_recent, repository_key=OuterRef("key"))
     due = Repository.objects.filter(~Exists(recent_jobs), sync_cursor__isnull=False)
-    due = due.exclude(synced_at__gt=recently)
+    due = due.exclude(synced_at__gt=recently).exclude(key__in=Tombstone.objects.values("key"))
     if due.exists():
         with writing():
             for name in due.values_list("name", flat=True):
-                if not is_deleted(name):
-                    start_sync(name, is_scheduled=True)
+                start_sync(name, is_scheduled=True)
 
 
 def stop_syncing(repository: Repository) -> None:

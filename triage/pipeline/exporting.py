@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
 from triage import records
 from triage.dumps import write_export
@@ -28,8 +27,8 @@ def export_base(stream: BinaryIO) -> None:
 def _snapshot() -> Iterator[None]:
     """A transaction that sees one moment of the base, and holds no writer up."""
     connection.ensure_connection()
-    database = transaction.get_connection()
-    if isinstance(database, SQLite):
+    if connection.vendor == "sqlite":
+        database: Any = connection
         usual, database.transaction_mode = database.transaction_mode, "DEFERRED"
         try:
             with transaction.atomic():
@@ -38,7 +37,8 @@ def _snapshot() -> Iterator[None]:
             database.transaction_mode = usual
     else:
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            if not connection.savepoint_ids:  # within a caller's transaction, its level holds
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             yield
 
 
@@ -67,7 +67,8 @@ def _threads() -> Iterator[records.Thread]:
 def _what_people_left() -> Iterator[entries.Shape]:
     for tombstone in Tombstone.objects.order_by("key").iterator():
         yield entries.Tombstone(tombstone.key, tombstone.created_at)
-    votes = Vote.objects.filter(thread__repository__is_sample=False).order_by("thread", "pk")
+    votes = Vote.objects.filter(thread__repository__is_sample=False)
+    votes = votes.order_by("thread", "created_at", "-helped")
     rows = votes.values_list("thread__repository__name", "thread__number", "helped", "created_at")
     for thread, theirs in groupby(rows.iterator(), key=lambda row: f"{row[0]}#{row[1]}"):
         yield entries.Votes(thread, [row[2:] for row in theirs])

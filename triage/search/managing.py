@@ -30,7 +30,8 @@ def notable_jobs() -> QuerySet[Job]:
     return Job.objects.exclude(is_scheduled=True, state=Job.State.DONE).order_by("-pk")
 
 
-def voted_threads() -> QuerySet[Thread]:
+def voted_threads() -> QuerySet[Any]:
+    """Each with the counts `helped` and `wrong`, and the time `last_vote`."""
     threads = Thread.objects.filter(votes__isnull=False).select_related("repository")
     return threads.only("title", "number", "repository__name").annotate(
         helped=Count("votes", filter=Q(votes__helped=True)),

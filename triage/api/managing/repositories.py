@@ -118,7 +118,7 @@ def rule_on_answer(
 @router.get("/votes", response={200: list[VotesOut], **problems(422)})
 def list_votes(request: HttpRequest, window: Query[Window]) -> list[VotesOut]:
     """Clicks on "This helped" and "Wrong match" by thread, the most often wrong first."""
-    threads: Any = voted_threads().order_by("-wrong", "-pk")[window.rows()]
+    threads = voted_threads().order_by("-wrong", "-pk")[window.rows()]
     return [VotesOut(issue=t.name, title=t.title, helped=t.helped, wrong=t.wrong) for t in threads]
 
 
