@@ -148,11 +148,11 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Fingerprint',
+            name='Identity',
             fields=[
                 ('id', models.CharField(max_length=16, primary_key=True, serialize=False)),
                 ('rules', models.IntegerField(default=0)),
-                ('group', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='fingerprints', to='triage.group')),
+                ('group', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='identities', to='triage.group')),
             ],
         ),
         migrations.CreateModel(
@@ -186,7 +186,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('key', models.BigIntegerField(db_index=True)),
-                ('fingerprint', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leads', to='triage.fingerprint')),
+                ('identity', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leads', to='triage.identity')),
             ],
         ),
         migrations.CreateModel(
@@ -235,6 +235,7 @@ class Migration(migrations.Migration):
                 ('post', models.IntegerField()),
                 ('rank', models.IntegerField()),
                 ('fingerprint', models.CharField(db_index=True, max_length=16)),
+                ('identity', models.CharField(db_index=True, max_length=16)),
                 ('grouped', models.IntegerField(default=0)),
                 ('reported_at', models.DateTimeField(null=True)),
                 ('data', models.JSONField()),
