@@ -43,13 +43,13 @@ class Overlay:
     _places: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def place(self, members: Iterable[Sequence[str]], group: str) -> None:
-        for fingerprint, thread in members:
+        for identity, thread in members:
             if not thread:
-                self._places.pop(fingerprint, None)
-            self._places.setdefault(fingerprint, {})[thread] = group
+                self._places.pop(identity, None)
+            self._places.setdefault(identity, {})[thread] = group
 
-    def group_of(self, fingerprint: str, thread: str, found_group: str) -> str:
-        places = self._places.get(fingerprint, {})
+    def group_of(self, identity: str, thread: str, found_group: str) -> str:
+        places = self._places.get(identity, {})
         return self.groups.end_of(places.get(thread) or places.get("") or found_group)
 
     def type_of(self, group: str, found_type: str) -> str:

@@ -1,6 +1,6 @@
 from triage.models.base import Base, Change
 from triage.models.failures import Answer, Digest, Failure, Space, Vector
-from triage.models.groups import Decision, FailureType, Fingerprint, Group, Lead, Member
+from triage.models.groups import Decision, FailureType, Group, Identity, Lead, Member
 from triage.models.jobs import Chunk, Job
 from triage.models.people import SavedSearch, Token, Vote
 from triage.models.threads import Closer, Comment, Fragment, Repository, Thread, Tombstone
@@ -16,9 +16,9 @@ __all__ = [
     "Digest",
     "Failure",
     "FailureType",
-    "Fingerprint",
     "Fragment",
     "Group",
+    "Identity",
     "Job",
     "Lead",
     "Member",

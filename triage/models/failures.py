@@ -28,6 +28,7 @@ class Failure(models.Model):
     post = models.IntegerField()  # 0 for the title and the opening post
     rank = models.IntegerField()  # within its post; the cause is 0
     fingerprint = models.CharField(max_length=16, db_index=True)
+    identity = models.CharField(max_length=16, db_index=True)  # see clusters.identity
     digest = models.ForeignKey(Digest, models.DO_NOTHING, related_name="failures")
     group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="failures")
     grouped = models.IntegerField(default=0)  # the version that grouped it; 0: group it again

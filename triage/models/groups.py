@@ -32,7 +32,7 @@ class FailureType(models.Model):
 
 
 class Group(models.Model):
-    id = models.CharField(max_length=16, primary_key=True)  # at first, its leader's fingerprint
+    id = models.CharField(max_length=16, primary_key=True)  # at first, its leader's identity
     rules = models.IntegerField(default=0)  # the version under which a leader last took this id
     moved_to = models.CharField(max_length=16, blank=True)  # where later rules put its failures
     found_type = models.ForeignKey(FailureType, models.PROTECT, null=True, related_name="+")
@@ -59,19 +59,19 @@ class Group(models.Model):
         return reverse("group", args=[self.pk])
 
 
-class Fingerprint(models.Model):
-    """The group that the rules give to a fingerprint. Under older rules it is only a wish."""
+class Identity(models.Model):
+    """The group that the rules give to an identity. Under older rules it is only a wish."""
 
     id = models.CharField(max_length=16, primary_key=True)
-    group = models.ForeignKey(Group, models.CASCADE, related_name="fingerprints")
+    group = models.ForeignKey(Group, models.CASCADE, related_name="identities")
     rules = models.IntegerField(default=0)
 
 
 class Lead(models.Model):
-    """A key under which new fingerprints find a group's leader to compare themselves with."""
+    """A key under which new identities find a group's leader to compare themselves with."""
 
     key = models.BigIntegerField(db_index=True)
-    fingerprint = models.ForeignKey(Fingerprint, models.CASCADE, related_name="leads")
+    identity = models.ForeignKey(Identity, models.CASCADE, related_name="leads")
 
 
 class Member(models.Model):
@@ -132,7 +132,7 @@ class Decision(models.Model):
     subject = models.CharField(max_length=80)
     target = models.CharField(max_length=80, blank=True)
     text = models.TextField(blank=True)
-    # Pairs of a fingerprint and a thread's name in lower case, or "" for every thread.
+    # Pairs of an identity and a thread's name in lower case, or "" for every thread.
     members = models.JSONField(default=list)
     author = models.TextField()
     made_at = models.DateTimeField(default=timezone.now)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 
-from triage.models import Decision, Failure, Fingerprint, Group, Thread
+from triage.models import Decision, Failure, Group, Identity, Thread
 from triage.pipeline.placing import RULES, place
 from triage.pipeline.replaying import replay
 
@@ -20,16 +20,16 @@ def carry_over(old: list[Failure], new: list[Failure], outdated: Set[int]) -> No
 
 
 def _successions(old: list[Failure], new: list[Failure]) -> Iterator[tuple[Failure, Failure]]:
-    """Pairs each failure whose fingerprint is gone with the new one on the same lines."""
-    before, after = ({(row.thread_id, row.fingerprint) for row in rows} for rows in (old, new))
+    """Pairs each failure whose identity is gone with the new one on the same lines."""
+    before, after = ({(row.thread_id, row.identity) for row in rows} for rows in (old, new))
     by_post = defaultdict(list)
     for row in new:
         by_post[row.thread_id, row.post].append(row)
     for row in old:
-        if (row.thread_id, row.fingerprint) not in after:
+        if (row.thread_id, row.identity) not in after:
             heirs = [heir for heir in by_post[row.thread_id, row.post] if _overlap(row, heir)]
             if heirs:
-                yield row, min(heirs, key=lambda one: (one.thread_id, one.fingerprint) in before)
+                yield row, min(heirs, key=lambda one: (one.thread_id, one.identity) in before)
 
 
 def _overlap(one: Failure, other: Failure) -> bool:
@@ -38,30 +38,30 @@ def _overlap(one: Failure, other: Failure) -> bool:
 
 
 def _inherit_groups(pairs: list[tuple[Failure, Failure]]) -> None:
-    known = Fingerprint.objects.filter(pk__in={row.fingerprint for pair in pairs for row in pair})
+    known = Identity.objects.filter(pk__in={row.identity for pair in pairs for row in pair})
     groups = dict(known.values_list("pk", "group"))
     wishes = []
     for old, new in pairs:
-        former = groups.get(old.fingerprint)
-        if former and new.fingerprint not in groups:
-            groups[new.fingerprint] = former
-            wishes.append(Fingerprint(pk=new.fingerprint, group_id=former))
-        elif former and former != groups[new.fingerprint]:
+        former = groups.get(old.identity)
+        if former and new.identity not in groups:
+            groups[new.identity] = former
+            wishes.append(Identity(pk=new.identity, group_id=former))
+        elif former and former != groups[new.identity]:
             unclaimed = Group.objects.filter(pk=former, rules__lt=RULES)
-            unclaimed.update(moved_to=groups[new.fingerprint])
-    Fingerprint.objects.bulk_create(wishes)
+            unclaimed.update(moved_to=groups[new.identity])
+    Identity.objects.bulk_create(wishes)
 
 
 def _inherit_decisions(pairs: Iterable[tuple[Failure, Failure]]) -> None:
     heirs = defaultdict(list)
     for old, new in pairs:
-        heirs[old.fingerprint].append(new)
+        heirs[old.identity].append(new)
     for decision in Decision.objects.filter(kind__in=Decision.ABOUT_MEMBERS):
         members = {tuple(member) for member in decision.members}
         inherited = {
-            (heir.fingerprint, thread)
-            for fingerprint, thread in members
-            for heir in heirs.get(fingerprint, ())
+            (heir.identity, thread)
+            for identity, thread in members
+            for heir in heirs.get(identity, ())
             if not thread or thread == Thread.objects.get(pk=heir.thread_id).name.lower()
         }
         if inherited - members:

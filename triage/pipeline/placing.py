@@ -13,7 +13,8 @@ from django.db import connection
 from triage import clusters, failures
 from triage.clusters.catalogue import OTHER, known_type_of, known_types
 from triage.clusters.overlay import Overlay
-from triage.models import Answer, Failure, FailureType, Fingerprint, Group, Member, Thread
+from triage.clusters.packages import packages_of
+from triage.models import Answer, Failure, FailureType, Group, Identity, Member, Thread
 
 RULES = failures.RULES_VERSION * 1000 + clusters.RULES_VERSION
 BATCH = 1000
@@ -100,14 +101,14 @@ def batches(ids: Iterable[T]) -> Iterator[list[T]]:
 
 def _grouped(threads: dict[int, Thread], overlay: Overlay) -> list[Failure]:
     rows = list(Failure.objects.filter(thread__in=threads).order_by("thread", "position"))
-    known = Fingerprint.objects.filter(pk__in={row.fingerprint for row in rows})
+    known = Identity.objects.filter(pk__in={row.identity for row in rows})
     found = dict(known.values_list("pk", "group"))
-    rows = [row for row in rows if row.fingerprint in found]
+    rows = [row for row in rows if row.identity in found]
     moves = []
     for row in rows:
         thread = threads[row.thread_id]
         name = f"{thread.repository.key}#{thread.number}"
-        group = overlay.group_of(row.fingerprint, name, found[row.fingerprint])
+        group = overlay.group_of(row.identity, name, found[row.identity])
         if group != row.group_id:
             row.group_id = group
             moves.append((group, row.pk))
@@ -135,14 +136,14 @@ def _member(
     row: Failure, thread: Thread, type_id: str, grade: str, answered_at: datetime | None
 ) -> Member:
     day, is_solved = _day(row.reported_at), grade in ("fixed", "confirmed")
-    packages = (frame.package for frame in reversed(row.reading.frames))
+    packages = packages_of(row.reading, thread.repository.key)
     return Member(
         failure_id=row.pk,
         thread_id=row.thread_id,
         group_id=row.group_id,
         failure_type_id=type_id,
         repository_id=row.repository_id,
-        package=next((name for name in packages if name not in ("", "stdlib")), "")[:100],
+        package=packages[0][:100] if packages else "",
         day=day,
         month=day.year * 12 + day.month - 1 if day else None,
         is_cause=row.reading.kind == "cause",

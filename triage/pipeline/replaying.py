@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from triage.clusters.overlay import Merges, Overlay
-from triage.models import Decision, Failure, FailureType, Fingerprint, Group
+from triage.models import Decision, Failure, FailureType, Group, Identity
 from triage.models.groups import UNNAMED
 from triage.pipeline.placing import batches, place, retype
 
@@ -106,23 +106,23 @@ def _write_groups(ids: set[str], overlay: Overlay) -> None:
 
 
 def _move_members(decisions: Iterable[Decision], group_ids: set[str], overlay: Overlay) -> None:
-    named = {fingerprint for decision in decisions for fingerprint, _ in decision.members}
+    named = {identity for decision in decisions for identity, _ in decision.members}
     merged = {id_ for id_ in group_ids if overlay.groups.into(id_)}
     visitors = Failure.objects.filter(group__in=group_ids).order_by()
-    fingerprints = {
+    identities = {
         *named,
-        *Fingerprint.objects.filter(group__in=merged).values_list("pk", flat=True),
-        *visitors.values_list("fingerprint", flat=True).distinct(),
+        *Identity.objects.filter(group__in=merged).values_list("pk", flat=True),
+        *visitors.values_list("identity", flat=True).distinct(),
     }
     misplaced = set()
-    for some in batches(fingerprints):
-        found = dict(Fingerprint.objects.filter(pk__in=some).values_list("pk", "group"))
+    for some in batches(identities):
+        found = dict(Identity.objects.filter(pk__in=some).values_list("pk", "group"))
         rows = (
-            Failure.objects.filter(fingerprint__in=found)
+            Failure.objects.filter(identity__in=found)
             .order_by()
-            .values_list("fingerprint", "group", "thread", "repository__key", "thread__number")
+            .values_list("identity", "group", "thread", "repository__key", "thread__number")
         )
-        for fingerprint, group, thread, repository, number in rows:
-            if group != overlay.group_of(fingerprint, f"{repository}#{number}", found[fingerprint]):
+        for identity, group, thread, repository, number in rows:
+            if group != overlay.group_of(identity, f"{repository}#{number}", found[identity]):
                 misplaced.add(thread)
     place(misplaced, overlay)

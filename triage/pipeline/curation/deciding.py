@@ -77,21 +77,21 @@ def set_undone(decision: Decision, is_undone: bool = True) -> None:
 
 
 def _members(group: Group, threads: Collection[int]) -> list[tuple[str, str]]:
-    """A fingerprint that leaves with all of its threads takes its future reports along."""
+    """An identity that leaves with all of its threads takes its future reports along."""
     rows = Failure.objects.filter(group=group).values_list(
-        "fingerprint", "thread", "repository__key", "thread__number"
+        "identity", "thread", "repository__key", "thread__number"
     )
     leaving = [row for row in rows if row[1] in threads]
     if not leaving:
         raise Refused("Tick at least one thread of this group.")
     if len(leaving) == len(rows):
         raise Refused("That is the whole group. Leave a thread in it, or merge the group.")
-    elsewhere = Failure.objects.filter(fingerprint__in={row[0] for row in leaving})
+    elsewhere = Failure.objects.filter(identity__in={row[0] for row in leaving})
     staying = {row[0] for row in rows if row[1] not in threads}
-    staying |= set(elsewhere.exclude(group=group).values_list("fingerprint", flat=True))
+    staying |= set(elsewhere.exclude(group=group).values_list("identity", flat=True))
     return sorted(
         {
-            (fingerprint, f"{repository}#{number}" if fingerprint in staying else "")
-            for fingerprint, _, repository, number in leaving
+            (identity, f"{repository}#{number}" if identity in staying else "")
+            for identity, _, repository, number in leaving
         }
     )

@@ -10,9 +10,9 @@ import msgspec
 from django.db.models import Count, Exists, F, OuterRef
 
 from triage.clusters.joining import keys_of
-from triage.models import Decision, Failure, FailureType, Fingerprint, Group, Thread
+from triage.models import Decision, Failure, FailureType, Group, Identity, Thread
 from triage.models.threads import named
-from triage.pipeline.clustering.grouping import save_fingerprints, save_leads
+from triage.pipeline.clustering.grouping import save_identities, save_leads
 from triage.pipeline.placing import RULES, found_group, save_groups
 from triage.pipeline.replaying import replay
 from triage.pipeline.writing import writing
@@ -26,7 +26,7 @@ ThreadName = Annotated[str, msgspec.Meta(pattern=rf"\A(?:{REPOSITORY}#\d{{1,18}}
 
 class GroupEntry(msgspec.Struct):
     id: GroupId
-    fingerprints: list[GroupId] = []  # its leader first
+    identities: list[GroupId] = []  # its leader first
     moved_to: GroupId | None = None
 
 
@@ -68,14 +68,14 @@ def restore_entry(entry: Entry) -> bool:
 
 
 def _groups() -> Iterator[GroupEntry]:
-    """Only those whose id does not follow from a lone fingerprint."""
-    live = Fingerprint.objects.filter(Exists(Failure.objects.filter(fingerprint=OuterRef("pk"))))
+    """Only those whose id does not follow from a lone identity."""
+    live = Identity.objects.filter(Exists(Failure.objects.filter(identity=OuterRef("pk"))))
     rows = live.filter(group__in=live.exclude(pk=F("group")).values("group")).annotate(
         keys=Count("leads")
     )
     ordered = rows.order_by("group", "-keys", "pk").values_list("group", "pk")
     for group, pairs in groupby(ordered, key=lambda pair: pair[0]):
-        yield GroupEntry(group, [fingerprint for _, fingerprint in pairs])
+        yield GroupEntry(group, [identity for _, identity in pairs])
     for pk, target in (
         Group.objects.exclude(moved_to="").order_by("pk").values_list("pk", "moved_to")
     ):
@@ -99,26 +99,27 @@ def _restore_group(entry: GroupEntry) -> None:
         Group.objects.get_or_create(pk=entry.id)
         Group.objects.filter(pk=entry.id, rules__lt=RULES).update(moved_to=entry.moved_to)
         return
-    failures = Failure.objects.filter(fingerprint__in=entry.fingerprints)
-    present = set(failures.values_list("fingerprint", flat=True))
-    ours = [fingerprint for fingerprint in entry.fingerprints if fingerprint in present]
-    if Fingerprint.objects.filter(pk__in=ours, group=entry.id, rules=RULES).count() == len(ours):
+    failures = Failure.objects.filter(identity__in=entry.identities)
+    present = set(failures.values_list("identity", flat=True))
+    ours = [identity for identity in entry.identities if identity in present]
+    if Identity.objects.filter(pk__in=ours, group=entry.id, rules=RULES).count() == len(ours):
         return
     _dissolve({*ours} - {entry.id}, into=entry.id)
-    leader = failures.filter(fingerprint=ours[0]).earliest("thread")
+    leader = failures.filter(identity=ours[0]).earliest("thread", "position")
     group = found_group(leader)
     group.pk, group.rules = entry.id, RULES
     save_groups([group])
-    save_fingerprints(dict.fromkeys(ours, entry.id))
-    save_leads({ours[0]: keys_of(Profile.of(leader.reading))})
+    save_identities(dict.fromkeys(ours, entry.id))
+    if leader.identity == leader.fingerprint:
+        save_leads({leader.identity: keys_of(Profile.of(leader.reading))})
     failures.update(grouped=0)
 
 
 def _dissolve(group_ids: set[str], into: str) -> None:
-    """Groups that this base formed around these fingerprints; what joined them is grouped anew."""
+    """Groups that this base formed around these identities; what joined them is grouped anew."""
     Group.objects.filter(pk__in=group_ids).update(rules=0, moved_to=into)
-    strays = Fingerprint.objects.filter(group__in=group_ids)
-    Failure.objects.filter(fingerprint__in=strays.values("pk")).update(grouped=0)
+    strays = Identity.objects.filter(group__in=group_ids)
+    Failure.objects.filter(identity__in=strays.values("pk")).update(grouped=0)
     strays.delete()
 
 

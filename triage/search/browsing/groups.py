@@ -2,19 +2,20 @@
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from triage import failures
 from triage.clusters.catalogue import known_types
+from triage.clusters.packages import packages_of
 from triage.indexes.live import live
 from triage.models import Failure, FailureType, Group, Member
 from triage.search.answers import group_answer, own_answers
 from triage.search.browsing.listing import GroupRow, group_rows, groups_by_size
-from triage.search.browsing.scope import Scope
+from triage.search.browsing.scope import Scope, commonest
 from triage.search.results import QuotedAnswer
 from triage.search.sightings import type_names
 
 MAX_HOPS = 10
 CONSIDERED = 20
 ANSWERS = 3
+PACKAGES = 6
 RELATED = 6
 RELATED_CLOSENESS = 0.5
 GRADES = ("fixed", "confirmed", "suggested")
@@ -80,15 +81,17 @@ def best_answers(group: Group, scope: Scope) -> list[QuotedAnswer]:
 def representative(members: QuerySet[Member]) -> Failure | None:
     """Of the latest reports, one with a stack of the usual depth."""
     ids = list(newest_first(members).values_list("pk", flat=True)[:CONSIDERED])
-    rows = Failure.objects.filter(pk__in=ids).order_by("pk")
+    rows = Failure.objects.filter(pk__in=ids).select_related("repository").order_by("pk")
     stacked = [row for row in rows if row.reading.frames] or list(rows)
     stacked.sort(key=lambda row: len(row.reading.frames))
     return stacked[len(stacked) // 2] if stacked else None
 
 
-def packages_in(failure: failures.Failure) -> list[str]:
-    stack = (frame.package for frame in reversed(failure.frames))
-    return [name for name in dict.fromkeys(stack) if name not in ("", "stdlib")]
+def packages_in(members: QuerySet[Member], typical: Failure) -> dict[str, int]:
+    """How often each is the innermost one; 0 for those further out in the typical stack."""
+    innermost = dict(commonest(members, "package", PACKAGES))
+    stack = packages_of(typical.reading, typical.repository.key)[:PACKAGES]
+    return innermost | {name: 0 for name in stack if name not in innermost}
 
 
 def related_groups(group: Group, failure: Failure, scope: Scope) -> list[GroupRow]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, QuerySet
 
 from triage import failures
 from triage.models import Failure, Group, Member, Repository
@@ -20,6 +20,7 @@ MAX_TITLE = 160
 class GroupRow:
     group: Group
     failure: failures.Failure  # the first that this reader can see
+    thread_title: str  # of that failure
     type_name: str
     has_answer: bool
     months: Counter[int | None] = field(default_factory=Counter)
@@ -35,8 +36,10 @@ class GroupRow:
     @property
     def site(self) -> str:
         """What tells it from other groups with the same message."""
-        if not (self.failure.is_generic and self.failure.frames):
+        if not self.failure.is_generic:
             return ""
+        if not self.failure.frames:
+            return self.thread_title[:MAX_TITLE] if self.reports == 1 else ""
         frame = self.failure.frames[-1]
         return " in ".join(filter(None, [frame.function, frame.path or frame.file]))[:MAX_TITLE]
 
@@ -82,7 +85,9 @@ def group_rows(ids: Sequence[str], scope: Scope) -> list[GroupRow]:
 def _uncounted(ids: Sequence[str], scope: Scope) -> dict[str, GroupRow]:
     visible = scope.members()
     firsts = dict(visible.filter(group__in=ids).values_list("group").annotate(Min("failure")))
-    readings = Failure.objects.only("data").in_bulk(firsts.values())
+    readings = (
+        Failure.objects.only("data").annotate(title=F("thread__title")).in_bulk(firsts.values())
+    )
     answered = Exists(visible.filter(group=OuterRef("pk"), is_answered=True))
     groups = list(Group.objects.filter(pk__in=firsts).annotate(is_answered=answered))
     names = type_names(scope.sees_private, {group.failure_type_id or "" for group in groups})
@@ -90,6 +95,7 @@ def _uncounted(ids: Sequence[str], scope: Scope) -> dict[str, GroupRow]:
         group.pk: GroupRow(
             group,
             readings[firsts[group.pk]].reading,
+            readings[firsts[group.pk]].title,
             names.get(group.failure_type_id or "", ""),
             group.is_answered or bool(group.answer),
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from triage.models import Group, Member, Repository, Thread
 from triage.search.answers import group_answer
@@ -63,7 +64,11 @@ def open_with_solved_twin(scope: Scope) -> QuerySet[Member, int]:
 
 
 def twins(member_ids: Sequence[int]) -> list[Twin]:
-    best = Subquery(best_first(_quotable_solutions()).values("pk")[:1])
+    """A solution from the issue's own repository comes before any other."""
+    solutions = best_first(_quotable_solutions()).values("pk")
+    best = Coalesce(
+        Subquery(solutions.filter(repository=OuterRef("repository"))[:1]), Subquery(solutions[:1])
+    )
     members = with_threads(Member.objects.filter(pk__in=member_ids)).select_related("group")
     waiting = list(newest_first(members).annotate(solution=best))
     solved = Member.objects.filter(pk__in={member.solution for member in waiting})  # type: ignore[attr-defined]

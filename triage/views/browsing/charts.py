@@ -11,6 +11,7 @@ from triage.search.browsing.listing import GroupRow
 MAX_BARS = 64
 MIN_MONTHS = 12
 MAX_TICKS = 6
+MONTHS_TICKED = 18  # a longer chart has room for the years alone
 SPARK_BARS, SPARK_HEIGHT = 24, 24
 PERIODS = {1: "month", 3: "quarter", 12: "year", 120: "decade", 2400: "two centuries"}
 
@@ -95,21 +96,19 @@ def _span(months: Iterable[int]) -> tuple[int, int]:
 
 def _round_top(highest: int) -> int:
     """A round number with a whole half, for the middle line."""
-    unit = 10 ** int(math.log10(highest))
-    return next(
-        n * unit for n in (1, 2, 3, 4, 6, 8, 10) if n * unit >= highest and n * unit % 2 == 0
-    )
+    unit = 10 ** max(0, int(math.log10(highest)) - 1)
+    multiples = 2, 4, 6, 8, 10, 12, 16, 20, 24, 30, 40, 50, 60, 80, 100
+    return next(n * unit for n in multiples if n * unit >= highest)
 
 
 def _ticks(starts: range) -> list[tuple[float, str]]:
-    spacings = 3, 6, 12, 24, 60, 120, 240, 1200, 2400, 24000
-    every = next(
-        n for n in spacings if n >= starts.step and len(starts) * starts.step <= n * MAX_TICKS
-    )
+    months = len(starts) * starts.step
+    years = next(n for n in (1, 2, 5, 10, 20, 100, 200, 2000) if months <= 12 * n * MAX_TICKS)
+    every = 6 if months <= MONTHS_TICKED else max(12 * years, starts.step)
     return [
         (round(100 * place / len(starts), 2), _label(start, 1 if every < 12 else 12))
         for place, start in enumerate(starts)
-        if start % every == 0 and place < len(starts) * 0.9
+        if start % every == 0 and place < len(starts) * 0.85
     ]
 
 

@@ -88,8 +88,6 @@ def group_page(request: HttpRequest, pk: str) -> HttpResponse:
         raise Http404
     totals = counts.totals(members)
     listed = groups.newest_first(filters.scope.members().filter(group=group))
-    raised_in = dict(commonest(members, "package", COMMONEST))
-    on_stack = dict.fromkeys(groups.packages_in(failure.reading)[:COMMONEST], 0)
     context = {
         "filters": filters,
         "group": group,
@@ -98,7 +96,7 @@ def group_page(request: HttpRequest, pk: str) -> HttpResponse:
         "totals": totals,
         "timeline": timeline(totals.months),
         "answers": groups.best_answers(group, scope),
-        "packages": (raised_in | {n: 0 for n in on_stack if n not in raised_in}).items(),
+        "packages": groups.packages_in(members, failure).items(),
         "repositories": rows[0].repositories.most_common(COMMONEST),
         "page": page_of(request, groups.with_threads(listed), THREADS_PER_PAGE),
         "related": with_sparklines(groups.related_groups(group, failure, scope)),
