@@ -1,6 +1,6 @@
 """Puts failures into groups, and groups into failure types."""
 
-from triage.models import Failure, Fingerprint, Group, Lead
+from triage.models import Failure, Group, Identity, Lead
 from triage.pipeline.clustering.discovering import discover_outstanding, undiscovered
 from triage.pipeline.clustering.grouping import group_outstanding, ungrouped
 from triage.pipeline.writing import writing
@@ -20,6 +20,6 @@ def start_recluster() -> None:
     """Makes all of it outstanding again. Pages show the old groups until the new ones are in."""
     with writing():
         Lead.objects.all().delete()
-        Fingerprint.objects.update(rules=0)
+        Identity.objects.update(rules=0)
         Group.objects.update(rules=0)
         Failure.objects.update(grouped=0)
