@@ -124,7 +124,8 @@ class TokenAdmin(StaffAdmin):
 
 @admin.register(Tombstone, site=site)
 class TombstoneAdmin(StaffAdmin):
-    list_display = fields = ["key", "created_at"]
+    list_display = ["key", "created_at"]
+    fields = ["key", "created_at"]
     search_fields = ["key"]
     ordering = ["-created_at"]
 

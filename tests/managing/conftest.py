@@ -8,6 +8,7 @@ from django.test import Client
 from tests.github.server import FakeGitHub
 from triage.dumps import write_export
 from triage.jobs.running import run_next_job
+from triage.jobs.syncing import start_sync
 from triage.models import Job, Token
 
 GITHUB_TOKEN = "s3cret-t0ken"
@@ -24,6 +25,11 @@ def run_jobs():
     while run_next_job():
         pass
     return Job.objects.order_by("pk").last()
+
+
+def synced(name="acme/tool"):
+    start_sync(name)
+    return run_jobs()
 
 
 def signed_in(user, **options):

@@ -56,6 +56,17 @@ def test_a_repository_that_is_marked_private_leaves_anonymous_search(base, staff
     assert not search(LOG).results and search(LOG, sees_private=True).results
 
 
+@pytest.mark.parametrize("was_ticked", [True, False])
+def test_only_unticking_the_box_makes_a_repository_public(staff_client, was_ticked):
+    Repository.objects.create(name="a/b", key="a/b", is_private=True)
+    assert (
+        'name="initial-is_private" value="True"'
+        in staff_client.get(address("manage_repository")).text
+    )
+    staff_client.post(address("manage_repository"), {"initial-is_private": was_ticked})
+    assert Repository.objects.get().is_private != was_ticked
+
+
 def test_a_listed_maintainer_answers_as_one(base, staff_client):
     fix = comment("Upgrade it: run `pip install -U ledgerly` and try again.", "Helper")
     base.add(thread(1, LOG, comments=[fix, solved()[1]]))

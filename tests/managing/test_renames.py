@@ -1,4 +1,4 @@
-from tests.managing.test_syncing import synced
+from tests.managing.conftest import synced
 from tests.threads import comment, thread, traceback
 from triage.models import Comment, Fragment, Repository, Thread, Tombstone, Vote
 from triage.pipeline.removing import delete_thread

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tests.github.server import refusal
-from tests.managing.conftest import GITHUB_TOKEN, run_jobs
+from tests.managing.conftest import GITHUB_TOKEN, run_jobs, synced
 from tests.threads import thread, traceback
 from triage.github import NO_TOKEN_NOTICE
 from triage.jobs.queue import Refused, claim, running
@@ -24,11 +24,6 @@ from triage.pipeline.removing import delete_repository, delete_thread
 from triage.pipeline.repositories import lift_tombstone, set_private
 from triage.pipeline.storing import Report, store
 from triage.search import search
-
-
-def synced(name="acme/tool"):
-    start_sync(name)
-    return run_jobs()
 
 
 def synced_with(on_page):

@@ -38,7 +38,9 @@ class SyncForm(forms.Form):
 
 
 class RepositoryForm(forms.Form):
-    is_private = forms.BooleanField(required=False, label="Private: only signed-in users see it")
+    is_private = forms.BooleanField(
+        required=False, show_hidden_initial=True, label="Private: only signed-in users see it"
+    )
     maintainers = forms.CharField(
         required=False,
         max_length=MAX_MAINTAINER_CHARACTERS,

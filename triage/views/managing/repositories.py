@@ -21,7 +21,8 @@ def repository_page(request: HttpRequest, pk: int) -> HttpResponse:
     sent = request.POST if request.method == "POST" else None
     form = RepositoryForm(sent, initial=vars(repository))
     if form.is_valid():
-        set_private(repository, form.cleaned_data["is_private"])
+        if "is_private" in form.changed_data:  # a sync may have set it since the page was loaded
+            set_private(repository, form.cleaned_data["is_private"])
         set_maintainers(repository, form.cleaned_data["maintainers"])
         messages.success(request, "Saved.")
         return redirect("manage_repository", pk)
