@@ -52,8 +52,9 @@ _ADDRESS = re.compile(r"(https?://(?:[!#-&*-;=?-Z^-~]|\([\w-]{0,80}\)){1,2000}(?
 _DUNDER = re.compile(r"(?:(?<=\w)\\)?__[a-z][a-z\d_]{0,40}__")
 _LOG_LINE = re.compile(
     r"""(?x)
-    (?!`).{0,100}Traceback\ \(most\ recent\ call\ last\)
-    | (?!`).{0,60}File\ "[^"]+",\ line\ \d
+    (?!>).{0,100}Traceback\ \(most\ recent\ call\ last\)(?!.*`)
+    | (?!>).{0,60}File\ "[^"]+",\ line\ \d(?!.*`)
+    | >>>\ (?:import\ |from\ \S+\ import\ |[\w.]+(?:\(|\[|\ =\ ))   # a prompt, not a quotation
     | -{60,}$                                         # IPython's top rule
     | (?:File|Cell)\ \S+(?::|,\ line\ )\d+(?:,\ in\ |$)
     | \S+(?:\.py|>)\ in\ (?:<module>|\w+\()
@@ -218,7 +219,7 @@ class _Markdown(MarkdownIt):
 
 def _parser() -> MarkdownIt:
     parser = _Markdown("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
-    parser.block.ruler.before("hr", "log", _unfenced_log, {"alt": ["paragraph"]})
+    parser.block.ruler.before("blockquote", "log", _unfenced_log, {"alt": ["paragraph"]})
     parser.inline.ruler.before("escape", "dunder", _dunder)
     parser.core.ruler.before("block", "ration_blocks", _ration_blocks)
     parser.core.ruler.before("inline", "ration_prose", _ration_prose)

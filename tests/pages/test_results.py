@@ -1,16 +1,12 @@
-from dataclasses import replace
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.pages.conftest import ERROR, LOG, names, search
 from tests.threads import comment, solved, thread, traceback
-from triage import search as searching
 from triage.dumps.text_threads import read_text_thread
 from triage.models import Answer, Group
 from triage.shortening import MAX_KEPT
-from triage.views.searching.cards import cards
 
 OTHER = traceback("QuotaError: tenant has used up all of its seats", "serve", package="seatmap")
 WRAPPER = traceback(
@@ -90,13 +86,12 @@ def test_the_tracebacks_stand_side_by_side_with_shared_frames_marked(ledgerly, c
     assert ["<mark>shared" in frame for frame in frames] == [False, True, False, True]
 
 
-def test_twins_fold_into_one_card(base):
-    base.add(thread(1, LOG), thread(2, LOG))
-    outcome = searching.search(LOG)
-    first, second = outcome.results
-    outcome.results[1] = replace(second, twin_of=first.thread.name)
-    (card,), _ = cards(outcome, sees_private=False)
-    assert [twin.thread for twin in card.twins] == [second.thread]
+def test_twins_fold_into_one_card(base, client):
+    base.add(*(thread(number, LOG, title="Unbalanced journal") for number in (1, 2)))
+    page = search(client)
+    (shown,) = names(page)
+    (twin,) = {"acme/ledgerly#1", "acme/ledgerly#2"} - {shown}
+    assert twin in page.text.partition("Also reported in")[2]
 
 
 def test_an_unknown_failure_folds_near_misses_and_points_elsewhere(ledgerly, client):

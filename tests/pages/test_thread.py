@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from tests.pages.conftest import LOG, PAGE
 from tests.threads import comment, solved, thread
 from triage.models import Answer, Comment, Thread, Tombstone
+from triage.records import Event
 
 
 def test_the_answer_stands_above_the_failures_and_the_conversation(ledgerly, client):
@@ -19,6 +22,14 @@ def test_the_answer_of_a_linked_thread_is_followed(ledgerly, client):
     page = client.get("/threads/acme/ledgerly/2").text
     assert "from the linked thread" in page
     assert "pip install -U ledgerly" in page
+
+
+def test_each_comment_shows_who_speaks(base, client):
+    logins = ["closer", "reporter", "stale[bot]", "passer-by"]
+    closed = [Event("closed", "closer")]
+    base.add(thread(1, comments=[comment("Hello", login) for login in logins], events=closed))
+    badges = re.findall(r'"badge[^>]*>(\w+)<', client.get(PAGE).text)
+    assert badges == ["maintainer", "reporter", "bot"]
 
 
 def test_comments_that_were_not_imported_are_counted(base, client):

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from triage import records
+from triage.answers.roles import is_bot, role_of
 from triage.indexes.live import live
 from triage.models import Comment, Failure, Job, Repository, Thread, Vector
 from triage.search.answers import Found, best_answers, own_answers
@@ -21,10 +23,16 @@ class Readiness:
 
 
 @dataclass(frozen=True)
+class Reply:
+    comment: Comment
+    role: str  # "bot", or a role of an answer's author
+    answers: list[int]  # the posts that it solves
+
+
+@dataclass(frozen=True)
 class Conversation:
     found: Found  # the answer to the opening post
-    comments: list[Comment]
-    answered_posts: dict[int, list[int]]  # by the place of the comment that answers them
+    replies: list[Reply]
     failures: list[Failure]
 
 
@@ -55,9 +63,18 @@ def conversation(thread: Thread, sees_private: bool) -> Conversation:
     answered = defaultdict(list)
     for (_, post), answer in sorted(own_answers([thread]).items()):
         answered[answer.post].append(post)
+    comments = list(thread.comments.all())
+    roles = _roles(thread, [comment.as_record() for comment in comments])
     return Conversation(
         found=best_answers({thread: 0}, sees_private)[thread.pk],
-        comments=list(thread.comments.all()),
-        answered_posts=dict(answered),
+        replies=[Reply(c, role, answered[c.post]) for c, role in zip(comments, roles, strict=True)],
         failures=list(thread.failures.all()),
     )
+
+
+def _roles(thread: Thread, comments: list[records.Comment]) -> list[str]:
+    repository = thread.repository
+    closers = repository.closers.values_list("login", flat=True)
+    maintainers = repository.listed_maintainers | set(closers)
+    opening = records.Thread(repository.name, thread.number, author=thread.author)
+    return ["bot" if is_bot(one) else role_of(opening, one, maintainers) for one in comments]

@@ -99,7 +99,7 @@ def _site(frame: Frame) -> tuple[str, str]:
 def _row(frame: Frame, has_raised: bool, is_shared: bool) -> str:
     """Not a template: a page of results holds hundreds of frames, and this is ten times as fast."""
     marks = {"own": not frame.is_library, "raised": has_raised, "shared": is_shared}
-    file = frame.path if frame.is_library and frame.path else frame.file
+    file = frame.path or frame.file
     place = f"{file}:{frame.line}" if frame.line else file
     return (
         f'<li class="{" ".join(name for name, applies in marks.items() if applies)}">'

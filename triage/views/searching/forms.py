@@ -47,7 +47,10 @@ class SearchForm(forms.Form):
         return Filters(
             repositories=[options["repository"]] if "repository" in options else (),
             labels=[options["label"]] if "label" in options else (),
-            **{name: options.get(name) for name in ("state", "has_answer", "since", "until")},
+            state=options.get("state"),
+            has_answer=options.get("has_answer"),
+            since=options.get("since"),
+            until=options.get("until"),
         )
 
 

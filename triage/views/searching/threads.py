@@ -27,18 +27,15 @@ def thread_page(request: HttpRequest, owner: str, name: str, number: int) -> Htt
     talk = conversation(thread, request.user.is_authenticated)
     groups = [row.group_id for row in talk.failures if row.group_id]
     seen = sightings(groups, request.user.is_authenticated)
-    texts = [thread.body or "", *(comment.body for comment in talk.comments)]
+    texts = [thread.body or "", *(reply.comment.body for reply in talk.replies)]
     opening, *bodies = all_to_html(texts, RENDERING_SECONDS)
     context = {
         "thread": thread,
         "found": talk.found,
         "failures": [(row, seen.get(row.group_id or "")) for row in talk.failures],
         "opening": opening,
-        "comments": [
-            (comment, body, talk.answered_posts.get(comment.post, []))
-            for comment, body in zip(talk.comments, bodies, strict=True)
-        ],
-        "missing_comments": max((thread.comment_count or 0) - len(talk.comments), 0),
+        "replies": zip(talk.replies, bodies, strict=True),
+        "missing_comments": max((thread.comment_count or 0) - len(talk.replies), 0),
     }
     return render(request, "searching/thread.html", context)
 
