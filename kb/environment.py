@@ -37,6 +37,10 @@ def url(*schemes: str) -> Callable[[str], str]:
     def parse(value: str) -> str:
         if urlsplit(value).scheme not in schemes:
             raise ValueError(f"must start with {' or '.join(f'{s}://' for s in schemes)}")
+        try:
+            urlsplit(value).port  # noqa: B018
+        except ValueError:  # its message could show a password
+            raise ValueError("has a bad port, or a password that is not %-encoded") from None
         return value.rstrip("/")
 
     return parse

@@ -36,7 +36,9 @@ _RULES: list[tuple[tuple[str, ...], re.Pattern[str]]] = [
         ("private key-----",),
         re.compile(r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*+)(?:[\w+/=\\]{16,}+\s*+)++"),
     ),
-    (("@",), re.compile(r"(://[^\s/:@]{0,100}+:)[^\s/@]{1,200}+(?=@)")),
+    (("://",), re.compile(r"(://(?:[^\s/:@]{0,100}+:|(?=\w{20,}+@)))[^\s/@]{1,200}+(?=@)")),
+    (("--",), re.compile(r"(--(?:[a-z]{1,12}-)?(?:token|secret|api-?key) )" + _VALUE)),
+    (("sig=", "sessionid="), re.compile(r"([?&]sig=|sessionid=)" + _VALUE)),
     (
         ("bearer ", "authorization"),
         re.compile(

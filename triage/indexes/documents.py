@@ -8,6 +8,7 @@ from tantivy import Document, SchemaBuilder
 
 from triage.models import Answer, Comment, Failure, Thread
 from triage.ranking.profiles import Card, Profile, Reported
+from triage.ranking.words import words
 
 SCHEMA = (
     SchemaBuilder()
@@ -50,11 +51,31 @@ def _batch(ids: Sequence[int]) -> Iterator[Document]:
         "thread", "post", "grade"
     ):
         grades[thread_id][post] = grade
-    columns = "pk", "repository__name", "number", "title", "body", "state", "labels", "created_at"
+    columns = (
+        "pk",
+        "repository__name",
+        "number",
+        "title",
+        "body",
+        "state",
+        "labels",
+        "created_at",
+        "references",
+    )
     rows = Thread.objects.filter(pk__in=ids).order_by("pk").values_list(*columns)
-    for pk, repository, number, title, body, state, labels, created_at in rows:
-        card = Card(pk, repository, number, title[:300], failures[pk], grades[pk])
+    for pk, repository, number, title, body, state, labels, created_at, references in rows:
+        card = Card(
+            pk,
+            repository,
+            number,
+            frozenset(words(title[:300])),
+            len(posts[pk]),
+            references,
+            failures[pk],
+            grades[pk],
+        )
         document = _document(card, [tag("state", state), *(tag("label", n) for n in labels or ())])
+        document.add_text("title", title)
         document.add_text("text", "\n".join([title, body or "", *posts[pk]]))
         if created_at:
             document.add_integer("day", created_at.toordinal())
@@ -64,12 +85,11 @@ def _batch(ids: Sequence[int]) -> Iterator[Document]:
 def _document(card: Card, tags: list[str]) -> Document:
     document = Document()
     document.add_integer("id", card.thread)
-    document.add_text("title", card.title)
     document.add_bytes("card", msgspec.msgpack.encode(card))
     tags = [*tags, tag("repository", card.repository), tag("answered", bool(card.grades))]
     for failure in card.failures:
         profile = failure.profile
-        document.add_text("errors", f"{profile.name} {profile.template}")
+        document.add_text("errors", " ".join([profile.name, *profile.printed]))
         tags += [tag("fingerprint", profile.fingerprint), tag("digest", failure.digest)]
         tags += [tag("site", site) for site in profile.sites]
     for value in set(tags):

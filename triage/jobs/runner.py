@@ -61,7 +61,7 @@ def _work(name: str) -> None:
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(3)
     # One of each for a data folder: beside a running server, an import's children only stand by.
     with FileLock(Path(settings.DATA_DIR, f"runner-{name}.lock")).acquire(poll_interval=0.5):
         django.setup()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import msgspec
 
@@ -84,7 +85,9 @@ def _repositories(
     copies: Iterable[list[records.Thread]], as_samples: bool
 ) -> dict[str, Repository]:
     found: dict[str, Repository] = {}
-    for copy in (copy for several in copies for copy in several if copy.title is not None):
+    for copy in chain.from_iterable(copies):
+        if copy.title is None and not copy.is_private:
+            continue
         key = copy.repository.lower()
         if key not in found:
             new = {"name": copy.repository, "is_sample": as_samples}
@@ -111,7 +114,8 @@ def _store_threads(
         before = row.as_record() if row else _waiting_record(fragments.get(key))
         record = _merged(before, copies[key])
         if record.title is None:
-            waiting.append(Fragment(key=key, record=msgspec.to_builtins(record)))
+            if record.comments or record.events:
+                waiting.append(Fragment(key=key, record=msgspec.to_builtins(record)))
         elif row and record == before:
             report.unchanged += 1
             Thread.objects.filter(pk=row.pk).update(checksum=checksum)

@@ -8,54 +8,79 @@ from triage.ranking.profiles import Card, Profile
 from triage.ranking.words import Rarity, words
 
 MESSAGE_WORDS = 30
-RARE_WORDS = 30
-PHRASES = 12
-CONTEXT_CHARACTERS = 6000
+RARE_WORDS = 40
+PHRASES = 20
+SITES = 8
+CONTEXT_CHARACTERS = 4000
+CONTEXT_FLOOR = 0.5  # a word or two around the message are not yet a context
+UNKNOWN_WEIGHT = 0.3
 
 Shares = dict[tuple[str, ...], float]
 
 
 class Paste:
+    """The first of `failures` is the one to search for. With none, the text is a question."""
+
     def __init__(
         self, text: str, failures: Sequence[Failure], rarity: Rarity, site_rarity: Rarity
     ) -> None:
-        """The first failure is the one to search for."""
         self.rarity, self.site_rarity = rarity, site_rarity
         self.profile = Profile.of(failures[0]) if failures else None
+        self.gist = failures[0].digest if failures else text.strip()[-500:]
         self.others = [Profile.of(failure) for failure in failures[1:4]]
-        self.words = frozenset(words(text[-CONTEXT_CHARACTERS:]))
-        message = (
-            words(self.profile.name) + self.profile.words
-            if self.profile
-            else words(text[-CONTEXT_CHARACTERS:])
-        )
-        self.message_words = list(dict.fromkeys(message))[:MESSAGE_WORDS]
-        self.rare_words = self._rarest(w for w in self.words if not w.isdigit())
-        self.site_weights = (
-            {s: 5 * site_rarity[s] for s in self.profile.sites[:8]} if self.profile else {}
-        )
-        self.word_shares = self._shares((word,) for word in self.message_words)
-        self.phrase_shares = self._shares(list(zip(message, message[1:], message[2:]))[:PHRASES])
-        self.context_shares = self._shares(
-            (w,) for w in self.rare_words if w not in self.message_words
-        )
+        around = words(_around(text, failures[0]) if failures else text[-CONTEXT_CHARACTERS:])
+        message = (self.profile.printed or self.profile.words) if self.profile else around
+        self.words = frozenset([*around, *message])
+        sites = self.profile.sites[:SITES] if self.profile else []
+        self.site_weights = {site: 5 * site_rarity[site] for site in sites}
 
-    def _rarest(self, among: Iterable[str]) -> list[str]:
-        known = (word for word in among if self.rarity[word] < 1)
-        return sorted(known, key=lambda word: (-self.rarity[word], word))[:RARE_WORDS]
+        name = words(self.profile.name) if self.profile else []
+        self.message_words = self._rarest({*name, *message}, MESSAGE_WORDS)
+        self.rare_words = self._rarest(
+            filter(rarity.count, self.words - set(filter(str.isdigit, self.words))), RARE_WORDS
+        )
+        telling = [word for word in self.message_words if not word.isdigit()]
+        self.word_shares, self.message_mass = self._shares(telling)
+        context = [word for word in self.rare_words if word not in self.message_words]
+        self.context_shares, self.context_mass = self._shares(context, CONTEXT_FLOOR)
+        self.phrase_shares = self._phrase_shares(message)
 
-    def _shares(self, phrases: Iterable[tuple[str, ...]]) -> Shares:
-        weights = {phrase: sum(self.rarity[word] for word in phrase) for phrase in phrases}
-        total = sum(weights.values())
-        return {phrase: weight / total for phrase, weight in weights.items()}
+    def _rarest(self, among: Iterable[str], count: int) -> list[str]:
+        return sorted(among, key=lambda word: (-self.rarity[word], word))[:count]
+
+    def _shares(self, among: Sequence[str], floor: float = 0) -> tuple[Shares, float]:
+        """A word that no thread has is often the user's own name for something, so counts less."""
+        known = list(filter(self.rarity.count, among))
+        mass = self.rarity.mass(known)
+        mass += floor + UNKNOWN_WEIGHT * (self.rarity.mass(among) - mass)
+        return {(word,): self.rarity[word] ** 2 / mass for word in known}, mass
+
+    def _phrase_shares(self, message: Sequence[str]) -> Shares:
+        runs = list(zip(message, message[1:], message[2:], strict=False)) or [tuple(message)]
+        weights = {run: self.rarity.total(run) ** 2 for run in runs[: 2 * PHRASES] if run}
+        known = [run for run in weights if all(map(self.rarity.count, run))]
+        unknown = sum(weights.values()) - sum(weights[run] for run in known)
+        known = sorted(known, key=lambda run: (-weights[run], run))[:PHRASES]
+        total = sum(weights[run] for run in known) + UNKNOWN_WEIGHT * unknown
+        return {run: weights[run] / total for run in known}
+
+
+def _around(text: str, failure: Failure) -> str:
+    """The failure's own lines, and as much as fits of what is before and after them."""
+    if len(text) <= CONTEXT_CHARACTERS:
+        return text
+    end = sum(map(len, text.splitlines(keepends=True)[: failure.lines[1]]))
+    end = min(len(text), end + CONTEXT_CHARACTERS // 4)
+    return text[max(0, end - CONTEXT_CHARACTERS) : end]
 
 
 @dataclass(frozen=True)
 class Candidate:
     card: Card
+    closeness: Mapping[int, float]  # of vectors, by digest
     paste_score: float  # BM25 of the paste's rare words
     message_score: float
+    title_score: float
     word_share: float  # of the message's words, by rarity, that the thread holds anywhere
     phrase_share: float  # likewise of its runs of three words
     context_share: float  # likewise of the rare words around the message
-    closeness: Mapping[int, float]  # by digest

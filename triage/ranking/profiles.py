@@ -10,10 +10,11 @@ from triage.ranking.words import words
 
 VERSION = 1
 MESSAGE_CHARACTERS = 600
+PRINTED_WORDS = 80
 FRAMES = 30
 
 _QUOTED = re.compile(r"""(?<!\w)['"`‘]([^\s'"`’]{1,80})['"`’]""")
-_PLACEHOLDER = re.compile(r"<[a-z]+>")
+_FOLDERS = re.compile(r"(?<![\w.:~/\\-])(?:[\w.:~-]*+[/\\]++){2,}+")
 
 
 class Profile(Struct, array_like=True, frozen=True):
@@ -23,7 +24,7 @@ class Profile(Struct, array_like=True, frozen=True):
     is_generic: bool
     template: str
     words: list[str]  # of the template, in order
-    details: frozenset[str]  # words of the message that the template masks
+    printed: list[str]  # the words of the message as printed, without folders
     quoted: frozenset[str]
     sites: list[str]  # innermost first
     code: list[str]  # the source line of each site
@@ -33,7 +34,6 @@ class Profile(Struct, array_like=True, frozen=True):
     @classmethod
     def of(cls, failure: Failure) -> Self:
         template = failure.template[:MESSAGE_CHARACTERS]
-        template_words = words(_PLACEHOLDER.sub(" ", template))
         frames = failure.frames[: -FRAMES - 1 : -1]
         return cls(
             fingerprint=failure.fingerprint,
@@ -41,8 +41,8 @@ class Profile(Struct, array_like=True, frozen=True):
             kind=failure.kind,
             is_generic=failure.is_generic,
             template=template,
-            words=template_words,
-            details=frozenset(words(failure.message[:MESSAGE_CHARACTERS])) - set(template_words),
+            words=words(template),
+            printed=words(_FOLDERS.sub("", failure.message[:4000]))[:PRINTED_WORDS],
             quoted=frozenset(_QUOTED.findall(template)),
             sites=[site_of(frame) for frame in frames],
             code=["".join(frame.code.split())[:80] for frame in frames],
@@ -67,7 +67,9 @@ class Card(Struct, array_like=True, frozen=True):
     thread: int
     repository: str
     number: int
-    title: str
+    title_words: frozenset[str]
+    comments: int
+    references: list[str]
     failures: list[Reported]
     grades: dict[int, str]  # of the answer to each post that has one
 
@@ -75,4 +77,4 @@ class Card(Struct, array_like=True, frozen=True):
 def site_of(frame: Frame) -> str:
     """File name and function: the folders above differ too much between checkouts."""
     file = (frame.path or frame.file).replace("\\", "/").rpartition("/")[2]
-    return f"{file}:{frame.function.rpartition('.')[2]}"
+    return f"{file}:{frame.function.rpartition('.')[2]}".lower()

@@ -1,31 +1,55 @@
 """Orders candidate threads by the chance that they are about the pasted failure."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from triage.ranking.evidence import Candidate, Paste
-from triage.ranking.profiles import Card, Reported
+from triage.ranking import model
+from triage.ranking.evidence import Paste
+from triage.ranking.features import Compared
+from triage.ranking.pairs import is_never_same
 
-SAME = 0.7
+SAME = 0.65
 SIMILAR = 0.25
+_ANSWER_ORDER = {"fixed": 0, "confirmed": 0, "suggested": 1, None: 2}
 
 
 @dataclass(frozen=True)
 class Ranked:
-    card: Card
-    failure: Reported | None
+    compared: Compared
     chance: float
-    reasons: list[str]
+
+    @property
+    def post(self) -> int:
+        """The post whose answer is wanted."""
+        return self.compared.failure.post if self.compared.failure else 0
 
 
-def rank(paste: Paste, candidates: Sequence[Candidate]) -> list[Ranked]:
-    ranked = []
-    for c in candidates:
-        best = max(c.card.failures, key=lambda f: c.closeness.get(f.digest, 0), default=None)
-        same = bool(
-            best and paste.profile and best.profile.fingerprint == paste.profile.fingerprint
-        )
-        logit = 3 * c.word_share + 2 * c.phrase_share + 2 * c.context_share + 2 * same - 5
-        ranked.append(Ranked(c.card, best, 1 / (1 + math.exp(-logit)), ["same message"] * same))
-    return sorted(ranked, key=lambda one: -one.chance)
+def model_for(paste: Paste) -> str:
+    return "paste" if paste.profile else "question"
+
+
+def rank(
+    paste: Paste,
+    candidates: Iterable[Compared],
+    chance: Callable[[str, model.Features], float] = model.chance,
+) -> list[Ranked]:
+    ranked = [
+        Ranked(one, _limited(chance(model_for(paste), one.features), paste, one))
+        for one in candidates
+    ]
+    return sorted(ranked, key=_order)
+
+
+def _limited(chance: float, paste: Paste, candidate: Compared) -> float:
+    """Keeps below SAME what must never be called the same, and keeps its order."""
+    mine, theirs = paste.profile, candidate.failure
+    if mine and (mine.kind != "cause" or (theirs and is_never_same(mine, theirs.profile))):
+        knee = SAME - 0.15
+        return min(chance, knee + (chance - knee) * 0.14 / (1 - knee))
+    return chance
+
+
+def _order(one: Ranked) -> tuple[int, float, str, int]:
+    card = one.compared.card
+    usefulness = _ANSWER_ORDER[card.grades.get(one.post)] if one.chance >= SAME else 3
+    return usefulness, -one.chance, card.repository, card.number

@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
@@ -18,6 +18,7 @@ ANALYZER = (
 )
 COMMON_WORDS = Path(__file__).with_name("common-words.json")
 PRIOR_THREADS = 20_000
+_REMEMBERED = 100_000
 _RAREST = math.log(PRIOR_THREADS)
 
 
@@ -39,11 +40,19 @@ class Rarity(dict[str, float]):
     """
 
     def __init__(self, threads: int = 0, count: Callable[[str], int] = lambda word: 0) -> None:
-        self._threads, self._count = threads + PRIOR_THREADS, count
+        self._threads = threads + PRIOR_THREADS
+        self.count = lru_cache(_REMEMBERED)(count)
 
     def __missing__(self, word: str) -> float:
-        if len(self) > 200_000:
+        if len(self) > _REMEMBERED:
             self.clear()
-        count = self._count(word) + _usual_counts().get(word, 0)
+        count = self.count(word) + _usual_counts().get(word, 0)
         rarity = self[word] = min(1.0, max(0.01, math.log(self._threads / (count + 1)) / _RAREST))
         return rarity
+
+    def total(self, among: Iterable[str]) -> float:
+        return sum(map(self.__getitem__, among))
+
+    def mass(self, among: Iterable[str]) -> float:
+        """Squared, so that one rare word outweighs several common ones."""
+        return sum(self[word] ** 2 for word in among)

@@ -1,5 +1,6 @@
 """Gathers the threads that may be about a paste, with what the indexes know of each."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tantivy import Occur, Query
@@ -54,49 +55,45 @@ def conditions(filters: Filters, hidden_repositories: Sequence[str]) -> list[Con
 def gather(
     paste: Paste, keywords: Keywords, meaning: Meaning | None, allowed: list[Condition], limit: int
 ) -> list[Candidate]:
-    count = max(PER_SOURCE, limit)
     by_paste = index.bm25("text", paste.rare_words)
     by_message = index.bm25("text", paste.message_words)
-    by_title = index.bm25("title", paste.message_words)
+    by_title = index.bm25("title", {*paste.message_words, *paste.rare_words})
+    by_words = index.any_of([by_paste, by_message, by_title])
+    count = max(PER_SOURCE, limit)
+
     hits = keywords.best(by_paste, count, *allowed)
+    projects = Counter(keywords.card(address).repository for _, address in hits.values())
     hits |= keywords.best(index.any_of([by_message, by_title]), count, *allowed)
     if paste.profile:
-        by_fingerprint = (Occur.Must, index.tagged("fingerprint", [paste.profile.fingerprint]))
         by_sites = index.weighted_tags("site", paste.site_weights)
         by_error = index.any_of([index.bm25("errors", paste.message_words), by_sites])
         hits |= keywords.best(by_error, count, *allowed)
-        hits |= keywords.best(
-            index.any_of([by_paste, by_fingerprint[1]]), count, by_fingerprint, *allowed
-        )
+        for profile in [paste.profile, *paste.others]:
+            has_it = index.tagged("fingerprint", [profile.fingerprint])
+            most = count if profile is paste.profile else 3
+            hits |= keywords.best(
+                index.any_of([by_paste, has_it]), most, (Occur.Must, has_it), *allowed
+            )
+        for project, _ in projects.most_common(1):
+            is_there = Occur.Must, index.tagged("repository", [project])
+            hits |= keywords.best(by_words, PER_SOURCE, is_there, *allowed)
     if meaning:
-        hits |= _by_meaning(meaning, keywords, by_paste, allowed)
+        hits |= _by_meaning(meaning, keywords, allowed)
 
     among = index.Among(hits)
     cards = [keywords.card(address) for _, address in hits.values()]
     digests = {failure.digest for card in cards for failure in card.failures}
     closeness = meaning.closeness(digests) if meaning else {}
-    paste_scores = keywords.scores(by_paste, among)
-    message_scores = keywords.scores(by_message, among)
-    word_shares = keywords.scores(index.phrases(paste.word_shares), among)
-    phrase_shares = keywords.scores(index.phrases(paste.phrase_shares), among)
-    context_shares = keywords.scores(index.phrases(paste.context_shares), among)
+    shares = paste.word_shares, paste.phrase_shares, paste.context_shares
+    queries = by_paste, by_message, by_title, *map(index.phrases, shares)
+    scores = [keywords.scores(query, among) for query in queries]
     return [
-        Candidate(
-            card,
-            paste_score=paste_scores.get(card.thread, 0.0),
-            message_score=message_scores.get(card.thread, 0.0),
-            word_share=word_shares.get(card.thread, 0.0),
-            phrase_share=phrase_shares.get(card.thread, 0.0),
-            context_share=context_shares.get(card.thread, 0.0),
-            closeness=closeness,
-        )
+        Candidate(card, closeness, *(column.get(card.thread, 0.0) for column in scores))
         for card in cards
     ]
 
 
-def _by_meaning(
-    meaning: Meaning, keywords: Keywords, by_paste: Query, allowed: list[Condition]
-) -> Hits:
+def _by_meaning(meaning: Meaning, keywords: Keywords, allowed: list[Condition]) -> Hits:
     hits: Hits = {}
     for count in NEIGHBOURS:
         nearest = meaning.nearest(count)

@@ -6,7 +6,9 @@ from triage.failures import MAX_PASTE_BYTES, Failure, read_failures
 from triage.indexes.live import live
 from triage.masking import mask_secrets
 from triage.ranking.evidence import Candidate, Paste
+from triage.ranking.features import compare_all
 from triage.ranking.ranker import SAME, SIMILAR, Ranked, rank
+from triage.ranking.reasons import reasons
 from triage.search import elsewhere
 from triage.search.answers import best_answers, group_answer, visible_threads
 from triage.search.candidates import Meaning, conditions, gather
@@ -30,7 +32,8 @@ def search(
     failures = read_failures(text)
     chosen = failures[failure:] if failure < len(failures) else failures
     paste, candidates = find_candidates(text, chosen, filters, sees_private, limit)
-    results = _results(rank(paste, candidates)[:limit], sees_private)
+    ranked = rank(paste, compare_all(paste, candidates))
+    results = _results(paste, ranked[:limit], sees_private)
     outcome = Outcome(text, failures, chosen[0] if chosen else None, results)
     outcome.used_model = live.vectors is not None
     same = [result.failure for result in results if result.match == "same" and result.failure]
@@ -50,35 +53,48 @@ def find_candidates(
     private = models.Repository.objects.filter(is_private=True).values_list("key", flat=True)
     allowed = conditions(filters, [] if sees_private else list(private))
     paste = Paste(text, failures, keywords.rarity, keywords.site_rarity)
-    gist = failures[0].digest if failures else text.strip()[-500:]
-    meaning = Meaning(gist, *vectors) if vectors and paste.words else None
+    meaning = Meaning(paste.gist, *vectors) if vectors and paste.words else None
     return paste, gather(paste, keywords, meaning, allowed, limit)
 
 
-def _results(ranked: Sequence[Ranked], sees_private: bool) -> list[Result]:
+def _results(paste: Paste, ranked: Sequence[Ranked], sees_private: bool) -> list[Result]:
     """From the database, so that a thread that was just deleted or made private is gone."""
-    ids = [one.card.thread for one in ranked]
+    ids = [one.compared.card.thread for one in ranked]
     threads = visible_threads(sees_private).defer("body", "events").in_bulk(ids)
-    ranked = [one for one in ranked if one.card.thread in threads]
-    fingerprints = {one.failure.profile.fingerprint for one in ranked if one.failure}
-    rows = models.Failure.objects.filter(thread__in=ids, fingerprint__in=fingerprints)
+    shown = {threads[pk]: one for pk, one in zip(ids, ranked, strict=True) if pk in threads}
+    rows = models.Failure.objects.filter(
+        thread__in=ids, fingerprint__in={*map(_fingerprint, ranked)}
+    )
     failures = {(row.thread_id, row.fingerprint): row for row in rows.select_related("group")}
-    posts = {threads[one.card.thread]: one.failure.post if one.failure else 0 for one in ranked}
-    found = best_answers(posts, sees_private)
-    return [
+    found = best_answers({thread: one.post for thread, one in shown.items()}, sees_private)
+    results = [
         Result(
-            thread=threads[one.card.thread],
-            failure=failures.get((one.card.thread, one.failure.profile.fingerprint))
-            if one.failure
-            else None,
+            thread=thread,
+            failure=failures.get((thread.pk, _fingerprint(one))),
             match=_match(one.chance),
             score=round(one.chance, 4),
-            reasons=one.reasons,
-            answer=found[one.card.thread].answer,
-            unimported_links=found[one.card.thread].unimported_links,
+            reasons=reasons(paste, one.compared),
+            answer=found[thread.pk].answer,
+            unimported_links=found[thread.pk].unimported_links,
         )
-        for one in ranked
+        for thread, one in shown.items()
     ]
+    _mark_twins(results)
+    return results
+
+
+def _fingerprint(one: Ranked) -> str:
+    return one.compared.failure.profile.fingerprint if one.compared.failure else ""
+
+
+def _mark_twins(results: Sequence[Result]) -> None:
+    """A later report of the very same failure is a twin, unless it adds an answer."""
+    first: dict[tuple[str, Match], Result] = {}
+    for result in results:
+        if result.failure:
+            earlier = first.setdefault((result.failure.fingerprint, result.match), result)
+            if earlier is not result and result.answer in (None, earlier.answer):
+                result.twin_of = earlier.thread.name
 
 
 def _match(chance: float) -> Match:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,6 +35,7 @@ class Encoder:
         self._model.max_seq_length = min(MAX_TOKENS, self._model.max_seq_length or MAX_TOKENS)
         self._model.to(_fastest_type(self._model.device)).eval()
         self._lock = threading.Lock()  # tokenizers give wrong lengths when threads share them
+        self._threads = max(1, _cores() - 1)  # one core stays free for the rest
         self.device = str(self._model.device)
         self.batch_size = 32 if self.device == "cpu" else 1024
 
@@ -44,6 +45,7 @@ class Encoder:
 
         order = sorted(range(len(texts)), key=lambda place: -len(texts[place]))
         with self._lock:
+            torch.set_num_threads(self._threads)
             while True:
                 try:
                     vectors = self._encode_sorted([texts[place] for place in order])
@@ -105,6 +107,14 @@ def _load(model: str, device: str) -> Any:
     except (OSError, ValueError):
         logging.enable_progress_bar()  # type: ignore[no-untyped-call]
         return SentenceTransformer(model, device=device or None)
+
+
+@cache
+def _cores() -> int:
+    """As torch counts them before anything sets its threads."""
+    import torch
+
+    return torch.get_num_threads()
 
 
 def _fastest_type(device: "torch.device") -> "torch.dtype":
