@@ -1,9 +1,14 @@
-"""The product's settings, in a scratch folder and with no TRACEKB_* variable from outside."""
+"""The product's settings, in a scratch folder and with no TRACEKB_* variable from outside.
+
+With TEST_DATABASE=postgresql, the tests start a PostgreSQL server and use it in place of SQLite.
+"""
 
 import atexit
 import os
 import shutil
 import tempfile
+
+import dj_database_url
 
 for _name in [name for name in os.environ if name.startswith("TRACEKB_")]:
     del os.environ[_name]
@@ -15,5 +20,12 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop 
 from kb.settings import *  # noqa: E402, F403
 from kb.settings import DATA_DIR, DATABASES  # noqa: E402
 
-DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+if os.environ.get("TEST_DATABASE") == "postgresql":
+    from tests.deployment.servers import Postgres
+
+    _postgres = Postgres().__enter__()
+    atexit.register(_postgres.__exit__)
+    DATABASES["default"] = dj_database_url.parse(_postgres.url())
+else:
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
