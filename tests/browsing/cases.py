@@ -11,12 +11,11 @@ MISSING = traceback("ModuleNotFoundError: No module named 'yaml'")
 MISSING_TOO = traceback("ModuleNotFoundError: No module named 'toml'")
 KEY = traceback("KeyError: 'currency'", "main", "convert", package="coinage")
 _STACK = "main", "reconcile_books", "balance_period", "check_postings"
-NEAR = [
-    traceback(
-        f"RuntimeError: The postings of the quarterly ledger do not add up to zero{end}", *_STACK
-    )
-    for end in ("", " yet", " now")
-]
+_UNBALANCED = (
+    "RuntimeError: The postings of the quarterly ledger disagree with the trial balance, "
+    "because the accruals of the subsidiary were revalued twice in {} currency"
+)
+NEAR = [traceback(_UNBALANCED.format(word), *_STACK) for word in ("a", "the", "that")]
 # A family that the catalogue does not know.
 SEALED = [
     traceback(f"RuntimeError: The accounting period is sealed {how}", site)

@@ -17,10 +17,11 @@ from tests.browsing.cases import (
 )
 from tests.threads import thread
 from triage import failures
-from triage.models import Decision, Failure, FailureType
+from triage.models import Decision, Failure, FailureType, Repository, Thread
 from triage.pipeline import carrying, placing, reading
 from triage.pipeline.clustering import grouping, start_recluster
 from triage.pipeline.curation import Curator, Refused, export_entries, restore_entry, set_undone
+from triage.pipeline.repositories import rename
 from triage.pipeline.storing import Report, store
 from triage.records import Entry
 from triage.search import search
@@ -175,3 +176,13 @@ def test_entries_of_others_are_passed_over_and_broken_ones_refused(base):
     for damage in ({"kind": "explode"}, {"subject": "../x"}, {"kind": "merge-group"}):
         with pytest.raises(ValueError):
             restore_entry(Entry(entry.kind, entry.data | damage))
+
+
+def test_curation_survives_a_rename_of_the_repository(curated):
+    curated.add(thread(11, "Segmentation fault (core dumped)"))
+    staff.name_group(group_of(11), "Crash on exit")
+    before = layout()
+    rename(Repository.objects.get(), "acme/books")
+    Thread.objects.update(rules=0)
+    curated.settle()
+    assert layout() == before

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from tests.browsing.cases import KEY, MISSING, MISSING_TOO, NEAR, SEALED, group_of, layout, threads
-from tests.threads import solved, thread
+from tests.threads import solved, thread, traceback
 from triage.clusters.joining import Leaders
 from triage.commands import recluster
 from triage.failures import read_failures
@@ -43,6 +43,13 @@ def test_a_failure_that_could_be_anything_groups_no_threads(base, log):
     base.add(*threads(log, log))
     assert group_of(1) != group_of(2)
     assert group_of(1).failure_type == group_of(2).failure_type
+
+
+def test_a_shape_error_is_another_failure_in_other_code(base):
+    error = "ValueError: Input has {} dimensions, but the layer expected shape (4, 4)"
+    logs = [traceback(error.format(n), site) for n, site in enumerate(["fold", "fold", "stack"])]
+    base.add(*threads(*logs))
+    assert group_of(1) == group_of(2) != group_of(3)
 
 
 def test_a_quoted_name_is_enough_without_a_stack(base):
@@ -196,5 +203,6 @@ def test_a_change_of_model_keeps_types_and_they_go_on_growing(base, settings, ot
     choose_model()
     base.settle()
     assert (Space.objects.get().model, layout()) == (other_model, before)
-    base.add(thread(4, SEALED[3]))
+    base.add(thread(4, SEALED[0].replace("auditor", "inspector").replace("ledgerly", "books")))
+    assert group_of(4) != group_of(1)
     assert group_of(4).failure_type == group_of(1).failure_type

@@ -54,7 +54,8 @@ def test_a_bad_filter_is_left_out(filled, client, query):
 
 def test_a_group_shows_its_traceback_answer_and_threads(filled, client):
     page = text(client, group_of(1).get_absolute_url())
-    assert "Seen 3 times in 2 projects first on 1 Mar 2025 last on 27 Sep 2025" in page
+    assert "Seen 3 times in 2 projects first on 1 Mar 2025" in page
+    assert "last on 27 Sep 2025" in page
     assert "load_step(rows)" in page and "pip install pyyaml" in page
     assert "ledgerlyinnermost in 3" in page and "Crash report 2" in page
 

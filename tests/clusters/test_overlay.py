@@ -17,8 +17,8 @@ def test_the_survivor_of_a_merge_keeps_its_own_value_or_inherits_one():
 
 def test_the_later_of_two_moves_wins():
     overlay = Overlay()
-    overlay.place([("print", "acme/x#1")], "first")
-    overlay.place([("print", "")], "second")
-    overlay.place([("print", "acme/x#2")], "third")
-    places = [overlay.group_of("print", f"acme/x#{n}", "found") for n in (1, 2, 3)]
+    overlay.place([("print", 1)], "first")
+    overlay.place([("print", None)], "second")
+    overlay.place([("print", 2)], "third")
+    places = [overlay.group_of("print", n, "found") for n in (1, 2, 3)]
     assert places == ["second", "third", "second"]

@@ -16,6 +16,7 @@ class KnownType(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     meaning: str
     example: str = ""
+    depends_on_caller: bool = False  # the same message from other code is another failure
     phrases: list[str] = []
     patterns: list[str] = []
     classes: list[str] = []

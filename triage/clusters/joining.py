@@ -10,13 +10,18 @@ from collections.abc import Iterable
 from triage.ranking.pairs import same_chance
 from triage.ranking.profiles import Profile
 
-CONFIDENT = 0.9
+CONFIDENT = 0.8
 LEADERS_PER_KEY = 12  # a key that more share tells little, and would make the work quadratic
 _OPENING_WORDS = 5
 
 
 def keys_of(profile: Profile) -> set[int]:
-    """Failures that share no key are not compared: the same opening words, or the same site."""
+    """Only failures that share a key are compared: the same opening words, or the same site.
+
+    A generic message has none. It is alike in unlike failures, and its site is in its fingerprint.
+    """
+    if profile.is_generic:
+        return set()
     texts = [" ".join(profile.words[:_OPENING_WORDS])]
     if profile.sites:
         texts.append(f"{profile.sites[0]} {profile.code[0]}")
@@ -36,7 +41,7 @@ class Leaders:
             for fingerprint, leader in leaders.items()
             if _names_agree(profile, leader)
         ]
-        chance, fingerprint = max(chances, default=(0.0, ""))
+        chance, fingerprint = max(chances, default=(0.0, None))
         return fingerprint if chance >= CONFIDENT else None
 
     def add(self, profile: Profile) -> list[int]:

@@ -1,6 +1,6 @@
 """What a log of staff's decisions adds up to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 
@@ -40,17 +40,17 @@ class Overlay:
     answer_authors: dict[str, str] = field(default_factory=dict)
     type_names: dict[str, str] = field(default_factory=dict)
     undone_splits: dict[str, str] = field(default_factory=dict)  # each with its origin
-    _places: dict[str, dict[str, str]] = field(default_factory=dict)
+    _places: dict[str, dict[int | None, str]] = field(default_factory=dict)
 
-    def place(self, members: Iterable[Sequence[str]], group: str) -> None:
+    def place(self, members: Iterable[tuple[str, int | None]], group: str) -> None:
         for identity, thread in members:
-            if not thread:
+            if thread is None:
                 self._places.pop(identity, None)
             self._places.setdefault(identity, {})[thread] = group
 
-    def group_of(self, identity: str, thread: str, found_group: str) -> str:
+    def group_of(self, identity: str, thread: int, found_group: str) -> str:
         places = self._places.get(identity, {})
-        return self.groups.end_of(places.get(thread) or places.get("") or found_group)
+        return self.groups.end_of(places.get(thread) or places.get(None) or found_group)
 
     def type_of(self, group: str, found_type: str) -> str:
         return self.types.end_of(self.group_types.get(group, found_type))

@@ -132,7 +132,7 @@ class Decision(models.Model):
     subject = models.CharField(max_length=80)
     target = models.CharField(max_length=80, blank=True)
     text = models.TextField(blank=True)
-    # Pairs of an identity and a thread's name in lower case, or "" for every thread.
+    # Pairs of an identity and a thread's id, or null for every thread.
     members = models.JSONField(default=list)
     author = models.TextField()
     made_at = models.DateTimeField(default=timezone.now)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 
-from triage.models import Decision, Failure, Group, Identity, Thread
+from triage.models import Decision, Failure, Group, Identity
 from triage.pipeline.placing import RULES, place
 from triage.pipeline.replaying import replay
 
@@ -62,8 +62,8 @@ def _inherit_decisions(pairs: Iterable[tuple[Failure, Failure]]) -> None:
             (heir.identity, thread)
             for identity, thread in members
             for heir in heirs.get(identity, ())
-            if not thread or thread == Thread.objects.get(pk=heir.thread_id).name.lower()
+            if thread in (None, heir.thread_id)
         }
         if inherited - members:
-            decision.members = sorted(members | inherited)
+            decision.members = [*decision.members, *(inherited - members)]
             decision.save(update_fields=["members"])

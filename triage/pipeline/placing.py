@@ -72,10 +72,10 @@ def place(thread_ids: Iterable[int], overlay: Overlay) -> None:
     for some in batches(thread_ids):
         threads = (
             Thread.objects.select_related("repository")
-            .only("number", "state", "closed_at", "repository__key")
+            .only("state", "closed_at", "repository__key")
             .in_bulk(some)
         )
-        rows = _grouped(threads, overlay)
+        rows = _grouped(some, overlay)
         types = _types_of(rows, overlay)
         answers = Answer.objects.filter(thread__in=some).values_list(
             "thread", "post", "grade", "comment__created_at"
@@ -99,16 +99,14 @@ def batches(ids: Iterable[T]) -> Iterator[list[T]]:
     return (ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH))
 
 
-def _grouped(threads: dict[int, Thread], overlay: Overlay) -> list[Failure]:
+def _grouped(threads: list[int], overlay: Overlay) -> list[Failure]:
     rows = list(Failure.objects.filter(thread__in=threads).order_by("thread", "position"))
     known = Identity.objects.filter(pk__in={row.identity for row in rows})
     found = dict(known.values_list("pk", "group"))
     rows = [row for row in rows if row.identity in found]
     moves = []
     for row in rows:
-        thread = threads[row.thread_id]
-        name = f"{thread.repository.key}#{thread.number}"
-        group = overlay.group_of(row.identity, name, found[row.identity])
+        group = overlay.group_of(row.identity, row.thread_id, found[row.identity])
         if group != row.group_id:
             row.group_id = group
             moves.append((group, row.pk))

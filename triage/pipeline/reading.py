@@ -8,14 +8,14 @@ import msgspec
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 
-from triage import answers, failures, records
+from triage import answers, clusters, failures, records
 from triage.clusters.identity import identity_of
 from triage.models import Answer, Change, Closer, Comment, Digest, Failure, Repository, Thread
 from triage.pipeline.carrying import carry_over
 from triage.pipeline.embedding import drop_unused_digests, request_vectors
 from triage.pipeline.writing import writing
 
-RULES = failures.RULES_VERSION * 1000 + answers.RULES_VERSION
+RULES = (failures.RULES_VERSION * 1000 + answers.RULES_VERSION) * 1000 + clusters.RULES_VERSION
 BATCH = 300
 FAILURES_PER_POST = 5
 FAILURES_PER_THREAD = 50
@@ -113,7 +113,7 @@ def _failures_in(thread: Stored) -> list[Failure]:
                     post=post,
                     rank=rank,
                     fingerprint=failure.fingerprint,
-                    identity=identity_of(failure, found[0], thread.record.name),
+                    identity=identity_of(failure, found[0], thread.record),
                     digest_id=Digest.id_of(failure.digest),
                     repository_id=thread.row.repository_id,
                     reported_at=dated.created_at,

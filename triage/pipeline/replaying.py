@@ -117,12 +117,8 @@ def _move_members(decisions: Iterable[Decision], group_ids: set[str], overlay: O
     misplaced = set()
     for some in batches(identities):
         found = dict(Identity.objects.filter(pk__in=some).values_list("pk", "group"))
-        rows = (
-            Failure.objects.filter(identity__in=found)
-            .order_by()
-            .values_list("identity", "group", "thread", "repository__key", "thread__number")
-        )
-        for identity, group, thread, repository, number in rows:
-            if group != overlay.group_of(identity, f"{repository}#{number}", found[identity]):
+        rows = Failure.objects.filter(identity__in=found).order_by()
+        for identity, group, thread in rows.values_list("identity", "group", "thread"):
+            if group != overlay.group_of(identity, thread, found[identity]):
                 misplaced.add(thread)
     place(misplaced, overlay)

@@ -76,22 +76,15 @@ def set_undone(decision: Decision, is_undone: bool = True) -> None:
         replay()
 
 
-def _members(group: Group, threads: Collection[int]) -> list[tuple[str, str]]:
+def _members(group: Group, threads: Collection[int]) -> list[tuple[str, int | None]]:
     """An identity that leaves with all of its threads takes its future reports along."""
-    rows = Failure.objects.filter(group=group).values_list(
-        "identity", "thread", "repository__key", "thread__number"
-    )
-    leaving = [row for row in rows if row[1] in threads]
+    rows = set(Failure.objects.filter(group=group).values_list("identity", "thread"))
+    leaving = {(identity, thread) for identity, thread in rows if thread in threads}
     if not leaving:
         raise Refused("Tick at least one thread of this group.")
-    if len(leaving) == len(rows):
+    if leaving == rows:
         raise Refused("That is the whole group. Leave a thread in it, or merge the group.")
-    elsewhere = Failure.objects.filter(identity__in={row[0] for row in leaving})
-    staying = {row[0] for row in rows if row[1] not in threads}
-    staying |= set(elsewhere.exclude(group=group).values_list("identity", flat=True))
-    return sorted(
-        {
-            (identity, f"{repository}#{number}" if identity in staying else "")
-            for identity, _, repository, number in leaving
-        }
-    )
+    alike = Failure.objects.filter(identity__in={identity for identity, _ in leaving})
+    staying = {identity for identity, _ in set(alike.values_list("identity", "thread")) - leaving}
+    members = ((one, thread if one in staying else None) for one, thread in sorted(leaving))
+    return list(dict.fromkeys(members))

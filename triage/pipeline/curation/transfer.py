@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from uuid import UUID
 
 import msgspec
-from django.db.models import Count, Exists, F, OuterRef
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
 from triage.clusters.joining import keys_of
 from triage.models import Decision, Failure, FailureType, Group, Identity, Thread
@@ -91,7 +91,16 @@ def _types() -> Iterator[TypeEntry]:
 
 
 def _log() -> Iterator[DecisionEntry]:
-    return (DecisionEntry(**row) for row in Decision.objects.values())
+    for row in Decision.objects.values():
+        theirs = Thread.objects.filter(pk__in=[thread for _, thread in row["members"]])
+        names = {None: "", **_names(theirs)}
+        members = [(one, names[thread]) for one, thread in row["members"] if thread in names]
+        yield DecisionEntry(**{**row, "members": members})
+
+
+def _names(threads: QuerySet[Thread]) -> dict[int | None, str]:
+    rows = threads.values_list("pk", "repository__key", "number")
+    return {pk: f"{repository}#{number}" for pk, repository, number in rows}
 
 
 def _restore_group(entry: GroupEntry) -> None:
@@ -117,7 +126,7 @@ def _restore_group(entry: GroupEntry) -> None:
 
 def _dissolve(group_ids: set[str], into: str) -> None:
     """Groups that this base formed around these identities; what joined them is grouped anew."""
-    Group.objects.filter(pk__in=group_ids).update(rules=0, moved_to=into)
+    Group.objects.filter(pk__in=group_ids).update(rules=0, moved_to=into, awaits_discovery=False)
     strays = Identity.objects.filter(group__in=group_ids)
     Failure.objects.filter(identity__in=strays.values("pk")).update(grouped=0)
     strays.delete()
@@ -141,6 +150,9 @@ def _restore_decision(entry: DecisionEntry) -> None:
     if not all(decision.type_ids):
         raise ValueError("The decision names no failure type.")
     if not Decision.objects.filter(pk=entry.id).exists():
+        theirs = Thread.objects.filter(named(name for _, name in entry.members if name))
+        ids = {"": None, **{name: pk for pk, name in _names(theirs).items()}}
+        decision.members = [(one, ids[name]) for one, name in entry.members if name in ids]
         decision.save()
         replay()
 
