@@ -18,6 +18,9 @@ COMMANDS = {
     "token": "Issue an API token.",
     "recluster": "Group all failures and find their types again.",
     "reindex": "Build this node's indexes again from the database.",
+    "worker": "Run a Celery worker.",
+    "beat": "Run Celery's schedule.",
+    "doctor": "Check the set-up, and say what to do about each problem.",
 }
 CLIENTS = ("search", "run")  # they need no Django while a server answers
 

@@ -41,9 +41,21 @@ def url(*schemes: str) -> Callable[[str], str]:
             urlsplit(value).port  # noqa: B018
         except ValueError:  # its message could show a password
             raise ValueError("has a bad port, or a password that is not %-encoded") from None
+        if not _is_well_formed(value):
+            raise ValueError("is no valid URL; in a password, percent-encode / ? # and @")
         return value.rstrip("/")
 
     return parse
+
+
+def _is_well_formed(url: str) -> bool:
+    """Otherwise a part of the password would pass for the host or path, and be shown."""
+    try:
+        parts = urlsplit(url)
+        is_file = parts.scheme == "sqlite"
+        return is_file or (parts.port != 0 and url.count("@") == parts.netloc.count("@"))
+    except ValueError:
+        return False
 
 
 def device(value: str) -> str:

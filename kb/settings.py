@@ -39,7 +39,11 @@ DATABASES: dict[str, Any] = {
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 HAS_EXTERNAL_DATABASE = "sqlite" not in DATABASES["default"]["ENGINE"]
-if not HAS_EXTERNAL_DATABASE:
+if HAS_EXTERNAL_DATABASE:
+    # Notices within a minute that the server's machine is gone. The URL's own options win.
+    _patience = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 3}
+    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
+else:
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,
@@ -124,7 +128,8 @@ if SITE_URL:
 if SITE_URL.startswith("https"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    # Health checks and `tracekb search` on a node's own machine do not pass the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^api/search$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 

@@ -1,8 +1,8 @@
 import click
 
+from triage.commands.following import follow
 from triage.commands.progress import prepare_to_work, watching
 from triage.jobs.importing import import_files, start_file_import
-from triage.jobs.queue import running
 from triage.records import is_repository_name
 
 
@@ -24,5 +24,5 @@ def command(paths: tuple[str, ...], repository: str | None) -> None:
     """
     prepare_to_work()
     job = start_file_import(paths, repository)
-    with watching(job) as on_batch, running(job):
-        import_files(job, on_batch)
+    with watching(job) as show:
+        follow(job, import_files, show, is_ours=True)

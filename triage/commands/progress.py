@@ -11,6 +11,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from triage.commands.display import plain
+from triage.commands.following import POLL_SECONDS, through_restarts
+from triage.commands.waking import keep_waking_workers
 from triage.indexes import text
 from triage.jobs.runner import start_children
 from triage.models import Job, Space
@@ -19,13 +21,13 @@ from triage.pipeline.setup import prepare_base
 from triage.pipeline.stages import backlog
 from triage.pipeline.storing import Report
 
-POLL_SECONDS = 0.2
-
 
 def prepare_to_work() -> None:
     prepare_base()
     choose_model()
     start_children(["index"] if settings.BROKER_URL else ["index", "stages"])
+    if settings.BROKER_URL:
+        keep_waking_workers()
 
 
 @contextmanager
@@ -37,10 +39,14 @@ def watching(job: Job) -> Iterator[Callable[[], None]]:
         bar = bars.add_task("Importing", total=None)
         yield lambda: bars.update(bar, completed=job.done, total=job.total or None)
         bars.update(bar, completed=1, total=1)
-        _wait_for_stages(bars)
+        through_restarts(lambda: _wait_for_stages(bars))
+    through_restarts(_wait_for_index)
+    _print_report(job)
+
+
+def _wait_for_index() -> None:
     while text.catch_up():
         pass
-    _print_report(job)
 
 
 def _wait_for_stages(bars: Progress) -> None:

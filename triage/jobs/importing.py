@@ -49,8 +49,9 @@ def start_file_import(paths: Sequence[str], repository: str | None) -> Job:
 def import_files(job: Job, on_batch: Callable[[], object] = lambda: None) -> None:
     paths = job.source["paths"]
     is_at_hand = job.source["host"] == socket.gethostname() and STANDARD_INPUT not in paths
-    if job.attempt > 1 and not is_at_hand:
+    if (job.attempt > 1 or job.source.get("has_begun")) and not is_at_hand:
         raise JobFailed("`tracekb import` was stopped before the end. Run it again to finish.")
+    job.source["has_begun"] = True  # standard input cannot be read twice
     files = dump_files(Path(path) for path in paths if path != STANDARD_INPUT)
     sources = [Source(str(file), _size(file), partial(_open, file)) for file in files]
     if STANDARD_INPUT in paths:

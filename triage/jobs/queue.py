@@ -72,10 +72,15 @@ def running(job: Job) -> Iterator[None]:
         job.refresh_from_db()
     except JobPostponed as pause:
         _let_go(job, state=Job.State.QUEUED, due_at=pause.until, message=str(pause), attempt=0)
-    except (OperationalError, InterfaceError):
+    except (OperationalError, InterfaceError) as error:
+        if _is_full_disk(error):  # no fault of the job's, however long it lasts
+            _ours(job).update(attempt=1)
         raise
     except KeyboardInterrupt:
         cancel(job)
+        raise
+    except SystemExit:  # a worker is being stopped, so the next need not wait for the lease
+        _let_go(job, state=Job.State.QUEUED, due_at=timezone.now())
         raise
     except Exception as error:
         is_expected = isinstance(error, JobFailed)
@@ -107,6 +112,11 @@ def _renewed_lease(job: Job) -> Iterator[None]:
         yield
     finally:
         has_ended.set()
+
+
+def _is_full_disk(error: Exception) -> bool:
+    code = getattr(error.__cause__, "sqlite_errorname", getattr(error.__cause__, "sqlstate", ""))
+    return code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "53100")
 
 
 def _ours(job: Job) -> QuerySet[Job]:

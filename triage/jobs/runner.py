@@ -7,6 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import NoReturn
@@ -15,7 +16,7 @@ import django
 from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 STEPS = {
     "index": "triage.indexes.text.catch_up",
@@ -29,9 +30,20 @@ logger = logging.getLogger(__name__)
 
 
 def start_children(names: Iterable[str]) -> None:
-    """They are restarted if they die, and end with this process however it ends."""
     for name in names:
-        threading.Thread(target=_keep_alive, args=[name], daemon=True).start()
+        keep_running(f"{__name__}._work", name)
+
+
+def keep_running(function: str, argument: object) -> None:
+    """In a child that is restarted if it dies, and ends with this process however it ends."""
+    threading.Thread(target=_keep_alive, args=[function, argument], daemon=True).start()
+
+
+def is_running(name: str) -> bool:
+    """Whether a child of any process does this step for this data folder."""
+    with suppress(Timeout), _lock(name).acquire(blocking=False):
+        return False
+    return True
 
 
 def repeat(step: Callable[[], object]) -> NoReturn:
@@ -48,24 +60,33 @@ def repeat(step: Callable[[], object]) -> NoReturn:
             time.sleep(pause)
 
 
-def _keep_alive(name: str) -> None:
+def _keep_alive(function: str, argument: object) -> None:
+    spawn = multiprocessing.get_context("spawn")
     while threading.main_thread().is_alive():
-        child = multiprocessing.get_context("spawn").Process(target=_work, args=[name], daemon=True)
+        child = spawn.Process(target=_child, args=[function, argument], daemon=True)
         child.start()
         child.join()
         time.sleep(2)
 
 
-def _work(name: str) -> None:
+def _child(function: str, argument: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    django.setup()
+    import_string(function)(argument)
+
+
+def _work(name: str) -> None:
     if hasattr(os, "nice"):
         os.nice(3)
     # One of each for a data folder: beside a running server, an import's children only stand by.
-    with FileLock(Path(settings.DATA_DIR, f"runner-{name}.lock")).acquire(poll_interval=0.5):
-        django.setup()
+    with _lock(name).acquire(poll_interval=0.5):
         repeat(import_string(STEPS[name]))
+
+
+def _lock(name: str) -> FileLock:
+    return FileLock(Path(settings.DATA_DIR, f"runner-{name}.lock"))
 
 
 def _end_with(parent: BaseProcess) -> None:

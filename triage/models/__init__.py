@@ -1,7 +1,7 @@
 from triage.models.base import Base, Change
 from triage.models.failures import Answer, Digest, Failure, Space, Vector
 from triage.models.groups import Decision, FailureType, Group, Identity, Lead, Member
-from triage.models.jobs import Chunk, Job
+from triage.models.jobs import Chunk, Job, Worker
 from triage.models.people import SavedSearch, Token, Vote
 from triage.models.threads import Closer, Comment, Fragment, Repository, Thread, Tombstone
 
@@ -30,4 +30,5 @@ __all__ = [
     "Tombstone",
     "Vector",
     "Vote",
+    "Worker",
 ]

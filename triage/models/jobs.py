@@ -1,3 +1,4 @@
+import uuid
 from datetime import datetime
 
 from django.db import models
@@ -67,6 +68,17 @@ class Job(models.Model):
     def waits_until(self) -> datetime | None:
         """When a postponed job goes on."""
         return self.due_at if self.state == self.State.QUEUED and self.message else None
+
+
+class Worker(models.Model):
+    """The heartbeat of a Celery process."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    host = models.TextField()
+    pid = models.IntegerField()
+    roles = models.JSONField()  # its queues, or "beat"
+    device = models.TextField(blank=True)
+    seen_at = models.DateTimeField(auto_now=True)
 
 
 class Chunk(models.Model):

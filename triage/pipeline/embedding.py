@@ -60,15 +60,34 @@ def unembedded() -> QuerySet[Vector]:
 
 def embed_outstanding() -> bool:
     """Embeds one batch. Returns whether there was one."""
+    return any(_step(space) for space in _usable_spaces())
+
+
+def embed_in(space_id: int) -> bool:
+    return any(_step(space) for space in _usable_spaces().filter(pk=space_id))
+
+
+def next_space() -> Space | None:
+    """The one in which a worker would find work."""
+    return next((s for s in _usable_spaces() if _unclaimed(s).exists() or _is_filled(s)), None)
+
+
+def _usable_spaces() -> QuerySet[Space]:
     recently = timezone.now() - RETRY_MODEL_AFTER
-    spaces = Space.objects.exclude(failed_at__gt=recently).order_by("-is_active")
-    return any(_embed_batch(space) or _activate_if_full(space) for space in spaces)
+    return Space.objects.exclude(failed_at__gt=recently).order_by("-is_active")
+
+
+def _unclaimed(space: Space) -> QuerySet[Vector]:
+    is_free = Q(claimed_until=None) | Q(claimed_until__lt=timezone.now())
+    return unembedded().filter(is_free, space=space)
+
+
+def _step(space: Space) -> bool:
+    return _embed_batch(space) or _activate_if_full(space)
 
 
 def _embed_batch(space: Space) -> bool:
-    free = unembedded().filter(
-        Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()), space=space
-    )
+    free = _unclaimed(space)
     if not free.exists():
         return False
     try:
@@ -97,11 +116,14 @@ def _save(space: Space, data: dict[int, bytes]) -> None:
         Space.objects.filter(pk=space.pk).update(error="", failed_at=None)
 
 
+def _is_filled(space: Space) -> bool:
+    return not space.is_active and not unembedded().filter(space=space).exists()
+
+
 def _activate_if_full(space: Space) -> bool:
-    waiting = unembedded().filter(space=space)
-    if space.is_active or waiting.exists():
+    if not _is_filled(space):
         return False
     with writing():
-        if not waiting.exists() and Space.objects.filter(pk=space.pk).update(is_active=True):
+        if _is_filled(space) and Space.objects.filter(pk=space.pk).update(is_active=True):
             Space.objects.exclude(pk=space.pk).delete()
     return True
