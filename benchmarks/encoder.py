@@ -11,17 +11,16 @@ from pathlib import Path
 
 from triage.vectors import DEFAULT_MODEL, Encoder, Vectors
 
-_WORDS = ["expected", "tensor", "cannot", "open", "shared", "object", "file", "argument", "missing", "index", "device", "shape", "while", "loading", "config.yaml", "state_dict", "module", "has", "no", "attribute", "connection", "refused", "must", "be", "N"]
-_FUNCTIONS = ["forward", "_load_state", "read_rows", "__init__", "<module>", "get_handle", "train_epoch"]
+_MESSAGES = (
+    "expected tensor cannot open shared object file argument missing index device shape while "
+    "loading config.yaml state_dict module has no attribute connection refused must be N"
+)
 
 
 def made_up_digests(count: int) -> list[str]:
-    pick = random.Random(0)
-    return [
-        f"RuntimeError: {' '.join(pick.choices(_WORDS, k=pick.randint(3, 24)))}"
-        f" in {' '.join(pick.choices(_FUNCTIONS, k=3))}"
-        for _ in range(count)
-    ]
+    pick, words = random.Random(0), _MESSAGES.split()
+    messages = (" ".join(pick.choices(words, k=pick.randint(3, 30))) for _ in range(count))
+    return [f"RuntimeError: {message}" for message in messages]
 
 
 def timed(name: str, encode: Callable[[list[str]], Vectors], digests: list[str]) -> Vectors:

@@ -9,6 +9,7 @@ and the names of threads that are about the `same` failure or a `different` one.
 import argparse
 import json
 import os
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kb.settings")
 django.setup()
 
 from benchmarks.ranker_cases import Case, cases_from, name_of, write_common_words  # noqa: E402
+from triage.ranking.features import Compared  # noqa: E402
 from triage.ranking.model import WEIGHTS, Features  # noqa: E402
 from triage.ranking.ranker import SAME, Ranked, rank  # noqa: E402
 
@@ -37,28 +39,28 @@ AGAINST = (
     "many_",
 )
 ABLATIONS = {
-    "vectors": ("close_in_meaning",),
-    "keywords": ("bm25_", "message_", "rare_message", "context_", "title_", "rare_title", "described"),
-    "frames": ("same_raising", "shared_frames", "rare_frame", "shared_source", "raised_",
-               "generic_raised", "generic_in", "other_caller"),
-    "project": ("project_", "pointed_"),
-    "fingerprint": ("same_fingerprint",),
-}  # fmt: skip
+    "vectors": r"close_in_meaning",
+    "keywords": r"^(bm25|message|context|title)_|in_prose|more_words|knows_context",
+    "frames": r"rais|frame|caller|other_code",
+    "project": r"project|pointed_to",
+    "fingerprint": r"same_fingerprint|same_setup",
+    "all but vectors": r"^(?!close_in_meaning)",
+}
 SETTING_WEIGHTS = {"whole": 1.0, "elsewhere": 1.0, "five": 0.3, "question": 1.0, "pair": 1.0}
-UNJUDGED_WEIGHT = 0.4  # most results that nobody judged are wrong, but not all
-ORDER_WEIGHT = 2.0  # of putting a right thread first, beside giving each a true chance
-PENALTY = 2.0
+UNJUDGED_WEIGHT, UNJUDGED_TWIN_WEIGHT = 0.5, 0.1
+ORDER_WEIGHT = 4.0  # of putting a right thread first, beside giving each a true chance
+PENALTY = 3.0
 FOLDS = 10
 
 
-def fit(cases: Sequence[Case], without: tuple[str, ...] = ()) -> Features:
+def fit(cases: Sequence[Case], without: str = "") -> Features:
     cases = [case for case in cases if case.compared]
     rows = [(case, one) for case in cases for one in case.compared]
-    used = {name for _, one in rows for name in one.features if not name.startswith(without)}
+    used = {name for _, one in rows for name in one.features if not _is_in(without, name)}
     names = ["bias", *sorted(used)]
     x = np.array([[1.0] + [one.features.get(name, 0) for name in names[1:]] for _, one in rows])
     y = np.array([name_of(one) in case.same for case, one in rows])
-    trust = np.array([1 if name_of(one) in case.judged else UNJUDGED_WEIGHT for case, one in rows])
+    trust = np.array([_trust(case, one) for case, one in rows])
     sizes = [len(case.compared) for case in cases]
     starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(cases)), sizes)
     per_case = np.array([SETTING_WEIGHTS[case.setting] for case in cases])
@@ -81,9 +83,18 @@ def fit(cases: Sequence[Case], without: tuple[str, ...] = ()) -> Features:
     return {name: weight for name, weight in fitted if weight or name == "bias"}
 
 
-def cross_validate(
-    cases: Sequence[Case], without: tuple[str, ...] = ()
-) -> list[tuple[Case, list[Ranked]]]:
+def _is_in(ablation: str, feature: str) -> bool:
+    return bool(ablation and re.search(ablation, feature))
+
+
+def _trust(case: Case, candidate: Compared) -> float:
+    """A result that nobody judged is likely wrong, unless it has the very same fingerprint."""
+    if name_of(candidate) in case.judged:
+        return 1
+    return UNJUDGED_TWIN_WEIGHT if candidate.features.get("same_fingerprint") else UNJUDGED_WEIGHT
+
+
+def cross_validate(cases: Sequence[Case], without: str = "") -> list[tuple[Case, list[Ranked]]]:
     ranked = []
     for train, test in GroupKFold(FOLDS).split(cases, groups=[case.project for case in cases]):
         chance = partial(_chance, fit([cases[i] for i in train], without))
@@ -127,12 +138,12 @@ def calibration(ranked: Iterable[tuple[Case, list[Ranked]]]) -> str:
     return "  ".join(f"{a}-{b}: {np.mean(r):.2f} of {len(r)}" for (a, b), r in shares.items() if r)
 
 
-def report(title: str, cases: Sequence[Case], without: tuple[str, ...] = ()) -> None:
+def report(title: str, cases: Sequence[Case], without: str = "") -> None:
     ranked = cross_validate(cases, without)
     for setting in dict.fromkeys(case.setting for case in cases):
-        print(f"{title:20}{setting:10}", figures(r for r in ranked if r[0].setting == setting))
+        print(f"{title:25}{setting:10}", figures(r for r in ranked if r[0].setting == setting))
     if not without:
-        print(f"{title:20}right, by chance", calibration(ranked), flush=True)
+        print(f"{title:25}right, by chance", calibration(ranked), flush=True)
 
 
 def main() -> None:
@@ -148,8 +159,8 @@ def main() -> None:
     models = cases_from(arguments.queries)
     for model, cases in models.items():
         report(model, cases)
-    for kind, prefixes in ABLATIONS.items() if arguments.ablate else ():
-        report(f"without {kind}", models["paste"], prefixes)
+    for kind, pattern in ABLATIONS.items() if arguments.ablate else ():
+        report(f"without {kind}", models["paste"], pattern)
     if arguments.write:
         fitted = {model: fit(cases) for model, cases in models.items()}
         WEIGHTS.write_text(json.dumps(fitted, indent=2) + "\n")

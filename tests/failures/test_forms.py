@@ -93,7 +93,7 @@ def test_reads_an_error_kept_in_json_fields():
 
 def test_a_traceback_without_its_last_line_takes_the_type_from_its_code():
     text = traceback("", ("fire.py", "light", "raise OSError('no gas is left')"))
-    assert read_failures(text)[0].digest == "OSError: no gas is left in light"
+    assert read_failures(text)[0].digest == "OSError: no gas is left"
 
 
 def test_lines_point_into_the_original_text():

@@ -5,8 +5,7 @@ from typing import Literal
 
 Kind = Literal["cause", "wrapper", "fallout"]
 
-_DIGEST_WORDS = 24
-_DIGEST_CHARACTERS = 160
+_DIGEST_CHARACTERS = 200
 _DIGEST_FRAMES = 3
 
 
@@ -51,8 +50,7 @@ class Failure:
 
     @property
     def digest(self) -> str:
-        """The text to embed: short, and equal for equal failures."""
-        gist = " ".join(self.template.split()[:_DIGEST_WORDS])[:_DIGEST_CHARACTERS]
+        """The text to embed. Frames blur a message's vector, so they only stand in for none."""
         innermost = self.frames[: -_DIGEST_FRAMES - 1 : -1]
         sites = " ".join(short_name(frame.function) for frame in innermost if frame.function)
-        return f"{self.name}: {gist}" + (f" in {sites}" if sites else "")
+        return f"{self.name}: {self.template[:_DIGEST_CHARACTERS] or sites}"

@@ -36,9 +36,8 @@ class Paste:
 
         name = words(self.profile.name) if self.profile else []
         self.message_words = self._rarest({*name, *message}, MESSAGE_WORDS)
-        self.rare_words = self._rarest(
-            filter(rarity.count, self.words - set(filter(str.isdigit, self.words))), RARE_WORDS
-        )
+        known = (word for word in self.words if not word.isdigit() and rarity.count(word))
+        self.rare_words = self._rarest(known, RARE_WORDS)
         telling = [word for word in self.message_words if not word.isdigit()]
         self.word_shares, self.message_mass = self._shares(telling)
         context = [word for word in self.rare_words if word not in self.message_words]
@@ -80,7 +79,6 @@ class Candidate:
     closeness: Mapping[int, float]  # of vectors, by digest
     paste_score: float  # BM25 of the paste's rare words
     message_score: float
-    title_score: float
     word_share: float  # of the message's words, by rarity, that the thread holds anywhere
     phrase_share: float  # likewise of its runs of three words
     context_share: float  # likewise of the rare words around the message

@@ -8,7 +8,7 @@ from math import log1p
 
 from triage.ranking.evidence import Candidate, Paste
 from triage.ranking.model import Features
-from triage.ranking.pairs import compare, describe, likeness
+from triage.ranking.pairs import compare, describe, is_about_setup, likeness
 from triage.ranking.profiles import Card, Profile, Reported
 from triage.ranking.words import words
 
@@ -21,23 +21,28 @@ class Compared:
 
 
 def compare_all(paste: Paste, candidates: Sequence[Candidate]) -> Iterator[Compared]:
-    field = _Field(paste, candidates)
+    field, mine = _Field(paste, candidates), paste.profile
     for candidate in candidates:
         features = _words(paste, candidate) | field.standing(candidate)
-        failure = None
-        if paste.profile is None:
-            digests = (one.digest for one in candidate.card.failures)
-            features["close_in_meaning"] = max(
-                (candidate.closeness.get(digest, 0.0) for digest in digests), default=0.0
-            )
-        elif candidate.card.failures:
-            failure = _closest(paste, paste.profile, candidate)
-            features |= describe(paste.profile) | _failure(paste, paste.profile, failure, candidate)
+        closest = _closest(paste, mine, candidate) if mine else None
+        if mine is None:
+            known = (candidate.closeness.get(one.digest, 0.0) for one in candidate.card.failures)
+            features["close_in_meaning"] = max(known, default=0.0)
         else:
-            features |= describe(paste.profile)
-            features["described_in_prose"] = candidate.word_share
-            features["no_failure_in_thread"] = True
-        yield Compared(candidate.card, failure, features)
+            features |= describe(mine)
+            features |= _failure(paste, mine, closest, candidate) if closest else _prose(candidate)
+            features["other_project"] = _foreignness(mine, features) * candidate.word_share
+        yield Compared(candidate.card, closest, features)
+
+
+def _prose(candidate: Candidate) -> Features:
+    return {"no_failure_in_thread": True, "described_in_prose": candidate.word_share}
+
+
+def _foreignness(mine: Profile, features: Features) -> float:
+    """How little ties the paste to the thread's project, where that matters."""
+    ties = ("project_named", "project_knows_context", "rarest_frame")
+    return 0 if is_about_setup(mine) else 1 - max(features.get(tie, 0) for tie in ties)
 
 
 def _words(paste: Paste, candidate: Candidate) -> Features:
@@ -45,20 +50,18 @@ def _words(paste: Paste, candidate: Candidate) -> Features:
     specific = min(1.0, paste.message_mass / 1.5)
     return {
         "message_words_in_thread": candidate.word_share**2 * specific,
-        "rare_message_words": log1p(candidate.word_share * paste.message_mass),
         "message_quoted": candidate.phrase_share**2 * specific,
         "context_words": log1p(candidate.context_share * paste.context_mass),
         "context_and_message": candidate.context_share * candidate.word_share,
         "title_in_paste": rarity.total(title & paste.words) / (rarity.total(title) or 1),
-        "rare_title_words": log1p(rarity.mass(title & paste.words)),
         "long_thread": log1p(candidate.card.comments) / 2,
     }
 
 
-def _closest(paste: Paste, mine: Profile, candidate: Candidate) -> Reported:
+def _closest(paste: Paste, mine: Profile, candidate: Candidate) -> Reported | None:
     failures = candidate.card.failures
-    if len(failures) == 1:
-        return failures[0]
+    if len(failures) < 2:
+        return failures[0] if failures else None
     return max(
         failures,
         key=lambda one: (
@@ -79,7 +82,6 @@ def _failure(paste: Paste, mine: Profile, theirs: Reported, candidate: Candidate
     )
     return features | {
         "close_in_meaning": closeness,
-        "primary_in_thread": theirs.position == 0,
         "many_failures": log1p(len(candidate.card.failures) - 1) / 2,
         "another_pasted_failure": max((likeness(*p, paste.rarity) for p in pairs), default=0) ** 2,
     }
@@ -92,9 +94,9 @@ class _Field:
         self._paste = paste
         self._best_paste = max((one.paste_score for one in candidates), default=0) or 1
         self._best_message = max((one.message_score for one in candidates), default=0) or 1
-        self._best_title = max((one.title_score for one in candidates), default=0) or 1
         self._context: defaultdict[str, float] = defaultdict(float)
         self._pointed_to: defaultdict[str, float] = defaultdict(float)
+        self._best_words = max((one.word_share for one in candidates), default=0)
         for one in candidates:
             repository = one.card.repository
             self._context[repository] = max(self._context[repository], one.context_share)
@@ -111,10 +113,9 @@ class _Field:
         return {
             "bm25_of_paste": candidate.paste_score / self._best_paste,
             "bm25_of_message": candidate.message_score / self._best_message,
-            "bm25_of_title": candidate.title_score / self._best_title,
             "project_knows_context": self._context[card.repository],
             "project_named": named,
-            "project_named_and_message": named * candidate.word_share,
+            "other_has_more_words": self._best_words - candidate.word_share,
             "pointed_to_by_a_match": self._pointed_to[f"{card.repository}#{card.number}".lower()],
         }
 

@@ -1,5 +1,7 @@
 """Compares two failures. Each feature is named for what it shows, and lies around 0 to 1."""
 
+import re
+from functools import lru_cache
 from math import log1p
 
 from rapidfuzz.distance import Indel
@@ -9,6 +11,12 @@ from triage.ranking.profiles import Profile
 from triage.ranking.words import Rarity
 
 _USUAL = Rarity()
+_SETUP = re.compile(
+    r"Import|Module|NoClassDef|ClassNotFound|NoSuchMethod|LinkError|Resolution|module '|keyword arg"
+    r"|out of memory|OutOfMemory|\bOOM\b|version|install|compiled|librar|driver|compatib|deprecat"
+    r"|support|implement",
+    re.IGNORECASE,
+)
 
 
 def same_chance(one: Profile, other: Profile) -> float:
@@ -24,15 +32,38 @@ def pair_features(mine: Profile, theirs: Profile) -> Features:
 
 def is_never_same(mine: Profile, theirs: Profile) -> bool:
     """A message that says little, raised in code that has nothing in common."""
-    has_stacks = bool(mine.sites and theirs.sites)
-    is_unrelated = has_stacks and not {*mine.sites, *mine.code} & {*theirs.sites, *theirs.code} - {
-        ""
-    }
-    return mine.is_generic and is_unrelated and mine.fingerprint != theirs.fingerprint
+    if not (mine.is_generic and mine.sites and theirs.sites):
+        return False
+    shares_code = _telling_sites(mine) & set(theirs.sites) or mine.code[0] in filter(
+        None, theirs.code
+    )
+    return not shares_code and mine.fingerprint != theirs.fingerprint
+
+
+def is_identical(mine: Profile, theirs: Profile) -> bool:
+    """The same failure by way of the very same frames."""
+    is_same = mine.fingerprint == theirs.fingerprint and mine.sites == theirs.sites
+    return is_same and len(_telling_sites(mine)) > 1
 
 
 def describe(mine: Profile) -> Features:
     return {"generic_message": mine.is_generic, "only_a_wrapper": mine.kind != "cause"}
+
+
+def is_about_setup(profile: Profile) -> bool:
+    """Such an error has one fix whoever meets it. Others depend on the caller's code or data."""
+    return _is_about_setup(profile.name, profile.template[:200])
+
+
+@lru_cache(maxsize=1024)
+def _is_about_setup(name: str, template: str) -> bool:
+    return bool(_SETUP.search(f"{name}: {template}"))
+
+
+def _telling_sites(profile: Profile) -> set[str]:
+    """Every program passes through the standard library, and has a top level."""
+    frames = zip(profile.sites, profile.packages, strict=True)
+    return {site for site, package in frames if package != "stdlib" and not site.startswith("<")}
 
 
 def likeness(mine: Profile, theirs: Profile, rarity: Rarity) -> float:
@@ -50,22 +81,20 @@ def compare(mine: Profile, theirs: Profile, rarity: Rarity, site_rarity: Rarity)
     alike = message["template_words"]
     if not (mine.sites and theirs.sites):
         return message | {"generic_without_stack": mine.is_generic * alike}
-    shared = set(mine.sites) & set(theirs.sites)
-    raised_there = mine.sites[0] in shared or theirs.sites[0] in shared
+    shared = _telling_sites(mine) & set(theirs.sites)
+    raised_there = mine.sites[0] in theirs.sites or theirs.sites[0] in mine.sites
     rarest = max(map(site_rarity.__getitem__, shared), default=0.0)
     own_sites = {mine.own_site, theirs.own_site}
-    code = set(mine.code) & set(theirs.code) - {""}
     return message | {
         "same_raising_function": (mine.sites[0] == theirs.sites[0])
         * site_rarity[mine.sites[0]] ** 2,
         "same_raising_line": mine.code[0] != "" and mine.code[0] == theirs.code[0],
         "shared_frames": log1p(site_rarity.mass(shared)),
-        "rare_frame_and_message": rarest**2 * alike,
-        "shared_source_lines": len(code) / min(len(mine.code), len(theirs.code)),
         "raised_elsewhere": (not raised_there) * alike,
         "generic_raised_elsewhere": mine.is_generic and not raised_there,
         "generic_in_other_code": mine.is_generic * (1 - rarest) * alike,
-        "other_caller": "" not in own_sites and not own_sites & shared,
+        "other_caller": "" not in own_sites and not own_sites & shared and not is_about_setup(mine),
+        "rarest_frame": rarest**2,
     }
 
 
@@ -89,5 +118,7 @@ def _messages(mine: Profile, theirs: Profile, rarity: Rarity) -> Features:
         "same_quoted_names": bool(mine.quoted) and mine.quoted == theirs.quoted,
         "other_quoted_names": bool(mine.quoted - theirs.quoted and theirs.quoted - mine.quoted),
         "rare_word_swapped": min(unshared) * min(shares),
+        "same_setup_error": is_same and not mine.is_generic and is_about_setup(mine),
+        "printed_alike": bool(printed_a) and mine.printed == theirs.printed,
         "matches_a_wrapper": theirs.kind != "cause",
     }

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from triage.ranking import model
 from triage.ranking.evidence import Paste
 from triage.ranking.features import Compared
-from triage.ranking.pairs import is_never_same
+from triage.ranking.pairs import is_identical, is_never_same
 
-SAME = 0.65
+SAME = 0.62
 SIMILAR = 0.25
 _ANSWER_ORDER = {"fixed": 0, "confirmed": 0, "suggested": 1, None: 2}
 
@@ -41,11 +41,12 @@ def rank(
 
 
 def _limited(chance: float, paste: Paste, candidate: Compared) -> float:
-    """Keeps below SAME what must never be called the same, and keeps its order."""
-    mine, theirs = paste.profile, candidate.failure
-    if mine and (mine.kind != "cause" or (theirs and is_never_same(mine, theirs.profile))):
-        knee = SAME - 0.15
-        return min(chance, knee + (chance - knee) * 0.14 / (1 - knee))
+    """Rules that hold whatever the weights say. Each keeps the order of what it moves."""
+    mine, theirs = paste.profile, candidate.failure and candidate.failure.profile
+    if mine and (mine.kind != "cause" or (theirs and is_never_same(mine, theirs))):
+        return min(chance, SAME - 0.15 + 0.14 * chance)
+    if mine and theirs and is_identical(mine, theirs):
+        return max(chance, SAME + 0.05 * chance)
     return chance
 
 

@@ -85,7 +85,7 @@ def gather(
     digests = {failure.digest for card in cards for failure in card.failures}
     closeness = meaning.closeness(digests) if meaning else {}
     shares = paste.word_shares, paste.phrase_shares, paste.context_shares
-    queries = by_paste, by_message, by_title, *map(index.phrases, shares)
+    queries = by_paste, by_message, *map(index.phrases, shares)
     scores = [keywords.scores(query, among) for query in queries]
     return [
         Candidate(card, closeness, *(column.get(card.thread, 0.0) for column in scores))
