@@ -52,6 +52,21 @@ def test_a_shape_error_is_another_failure_in_other_code(base):
     assert group_of(1) == group_of(2) != group_of(3)
 
 
+@pytest.mark.parametrize(
+    ("error", "is_shared"),
+    [
+        ("RuntimeError: mat1 and mat2 shapes cannot be multiplied (8x5 and 2x3)", False),
+        ("TypeError: 'NoneType' object is not subscriptable", True),
+        ("TypeError: an amount must be a decimal number", True),
+    ],
+)
+def test_two_scripts_share_a_librarys_own_fault_but_not_their_shapes(base, error, is_shared):
+    head, _, rest = traceback(error).partition("\n")
+    scripts = [f'  File "{name}.py", line 1, in {name}\n' for name in ("bill", "audit")]
+    base.add(*threads(*(f"{head}\n{script}{rest}" for script in scripts)))
+    assert (group_of(1) == group_of(2)) is is_shared
+
+
 def test_a_quoted_name_is_enough_without_a_stack(base):
     base.add(*threads("KeyError: 'currency'", "KeyError: 'currency'"))
     assert group_of(1) == group_of(2)

@@ -61,7 +61,13 @@ def test_a_group_shows_its_traceback_answer_and_threads(filled, client):
 
 
 def test_a_group_names_its_relatives(base, client):
-    base.add(*threads(MISSING, MISSING_TOO, KEY))
+    base.add(*threads(MISSING, MISSING_TOO, NEAR, SEALED, KEY))
+    related = client.get(group_of(1).get_absolute_url()).context["related"]
+    assert [row.group for row, _ in related] == [group_of(2)]
+
+
+def test_a_group_of_no_type_has_relatives_by_meaning_alone(base, client):
+    base.add(*threads(*SEALED[:2], NEAR[0]))
     related = client.get(group_of(1).get_absolute_url()).context["related"]
     assert [row.group for row, _ in related] == [group_of(2)]
 

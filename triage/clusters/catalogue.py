@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -10,13 +11,16 @@ from triage.failures import Failure
 
 OTHER = "other"
 
+Reach = Literal["message", "site", "caller", "thread"]
+"""How far an equal message means the same failure: from anywhere to within one thread."""
+
 
 class KnownType(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     id: str
     name: str
     meaning: str
     example: str = ""
-    depends_on_caller: bool = False  # the same message from other code is another failure
+    same_within: Reach = "message"
     phrases: list[str] = []
     patterns: list[str] = []
     classes: list[str] = []

@@ -7,7 +7,7 @@ import numpy as np
 
 from triage.vectors import Vectors
 
-CLOSENESS = 0.52  # from 0 for unrelated errors to 1 for equal ones
+CLOSENESS = 0.55  # from 0 for unrelated errors to 1 for equal ones
 MIN_GROUPS = 3
 CENTRAL_GROUPS = 8
 

@@ -4,13 +4,14 @@ import hashlib
 import re
 from collections.abc import Sequence
 
-from triage.clusters.catalogue import known_type_of, known_types
+from triage.clusters.catalogue import Reach, known_type_of, known_types
 from triage.failures import Failure, Frame
 from triage.failures.fingerprints import site_of
 from triage.failures.packages import STDLIB
 from triage.records import Thread
 
 _QUOTED_NAME = re.compile(r"""(?<!\w)['"`](?!(?:NoneType|int|str|float|list|tuple|dict)['"`])\w""")
+_SIZE = re.compile(r"\bN\b")
 
 
 def identity_of(failure: Failure, primary: Failure, thread: Thread) -> str:
@@ -21,22 +22,26 @@ def identity_of(failure: Failure, primary: Failure, thread: Thread) -> str:
     """
     if failure.kind != "cause" and primary.kind == "cause":
         failure = primary
-    if failure.kind == "cause" and _tells_enough(failure):
+    reach = _reach(failure)
+    if reach == "message":
         return failure.fingerprint
-    if failure.kind == "cause" and failure.frames:
-        return _narrowed(failure, site_of([_caller(failure.frames)]))
+    if reach != "thread" and failure.frames:
+        frames = [_caller(failure.frames)] if reach == "caller" else failure.frames
+        return _narrowed(failure, site_of(frames))
     # Not by the name of its repository, which can change.
     opened = thread.created_at.timestamp() if thread.created_at else thread.repository.lower()
     return _narrowed(failure, f"{thread.number} {opened}")
 
 
-def _tells_enough(failure: Failure) -> bool:
-    if _QUOTED_NAME.search(failure.template):
-        return True
-    if failure.is_generic:
-        return bool(failure.frames)  # then the site is in the fingerprint
+def _reach(failure: Failure) -> Reach:
     known = known_types().get(known_type_of(failure) or "")
-    return not (known and known.depends_on_caller)
+    reach = known.same_within if known else "message"
+    if failure.kind != "cause" or reach == "thread":
+        return "thread"
+    # A generic message has its site in its fingerprint, but the sizes in one are the caller's.
+    if failure.is_generic and not (reach == "caller" and _SIZE.search(failure.template)):
+        return "message" if failure.frames or _QUOTED_NAME.search(failure.template) else "thread"
+    return reach
 
 
 def _caller(frames: Sequence[Frame]) -> Frame:

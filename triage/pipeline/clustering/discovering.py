@@ -72,7 +72,7 @@ def _settled_space() -> Space | None:
 def _discover(discovery: Discovery, space: Space) -> None:
     """Groups join the types near them. The rest found new types and wait, or else stay apart."""
     last_round = _last_round()
-    batch: Digests = dict(_awaiting().order_by("pk").values_list("pk", "digest")[:BATCH])
+    batch = _digests(_awaiting().order_by("pk")[:BATCH])
     vectors = _vectors(space, batch.values())
     ids = [group for group, digest in batch.items() if digest in vectors]
     types = _nearest_types(discovery, space, {group: vectors[batch[group]] for group in ids})
@@ -91,6 +91,10 @@ def _discover(discovery: Discovery, space: Space) -> None:
         if founded:
             Group.objects.filter(pk__in=pool).update(awaits_discovery=True)
         _settle(settled)
+
+
+def _digests(groups: QuerySet[Group]) -> Digests:
+    return {pk: digest or 0 for pk, digest in groups.values_list("pk", "digest")}
 
 
 def _last_round() -> int:
@@ -131,7 +135,7 @@ def _nearest_types(
 def _leftovers_near(discovery: Discovery, space: Space, new: Vectors) -> Digests:
     """Groups that had too few relatives so far, and now have one more."""
     others = Group.objects.filter(found_type=OTHER, awaits_discovery=False, moved_to="")
-    leftovers = list(others.order_by("pk").values_list("pk", "digest"))
+    leftovers = list(_digests(others.order_by("pk")).items())
     near: list[tuple[str, int]] = []
     for start in range(0, len(leftovers), BATCH):
         some = leftovers[start : start + BATCH]

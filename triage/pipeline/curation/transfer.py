@@ -95,7 +95,7 @@ def _log() -> Iterator[DecisionEntry]:
         theirs = Thread.objects.filter(pk__in=[thread for _, thread in row["members"]])
         names = {None: "", **_names(theirs)}
         members = [(one, names[thread]) for one, thread in row["members"] if thread in names]
-        yield DecisionEntry(**{**row, "members": members})
+        yield msgspec.convert({**row, "members": members}, DecisionEntry)
 
 
 def _names(threads: QuerySet[Thread]) -> dict[int | None, str]:

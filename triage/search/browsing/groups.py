@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from triage.clusters.catalogue import known_types
+from triage.clusters.catalogue import OTHER, known_types
 from triage.clusters.packages import packages_of
 from triage.indexes.live import live
 from triage.models import Failure, FailureType, Group, Member
@@ -95,16 +95,16 @@ def packages_in(members: QuerySet[Member], typical: Failure) -> dict[str, int]:
 
 
 def related_groups(group: Group, failure: Failure, scope: Scope) -> list[GroupRow]:
-    """The nearest in meaning; without vectors, the largest of its type."""
+    """The nearest in meaning, then the largest of its type."""
     scope = scope.unfiltered()
     others = scope.members().exclude(group=group)
-    if near := _near_digests(failure.digest_id):
-        theirs = Failure.objects.filter(digest__in=near).values("pk")
-        pairs = others.filter(failure__in=theirs).values_list("failure__digest", "group").distinct()
-        ids = [pk for _, pk in sorted(pairs, key=lambda pair: (-near[pair[0]], pair[1]))]
-    else:
+    near = _near_digests(failure.digest_id)
+    theirs = Failure.objects.filter(digest__in=near).values("pk")
+    pairs = others.filter(failure__in=theirs).values_list("failure__digest", "group").distinct()
+    ids = [pk for _, pk in sorted(pairs, key=lambda pair: (-near[pair[0]], pair[1]))]
+    if group.failure_type_id != OTHER:
         kin = groups_by_size(others.filter(failure_type=group.failure_type_id))
-        ids = [pk for pk, _ in kin[:RELATED]]
+        ids += [pk for pk, _ in kin[:RELATED]]
     return group_rows(list(dict.fromkeys(ids))[:RELATED], scope)
 
 

@@ -60,9 +60,10 @@ class GroupRow:
         return sorted(self.repositories, key=lambda name: (-self.repositories[name], name))
 
 
-def groups_by_size(members: QuerySet[Member]) -> QuerySet[Member, Any]:
+def groups_by_size(members: QuerySet[Member], at_least: int = 1) -> QuerySet[Member, Any]:
     """Pairs of a group's id and its size."""
-    return members.values_list("group").annotate(size=Count("*")).order_by("-size", "group_id")
+    sizes = members.values_list("group").annotate(size=Count("*"))
+    return sizes.filter(size__gte=at_least).order_by("-size", "group_id")
 
 
 def group_rows(ids: Sequence[str], scope: Scope) -> list[GroupRow]:

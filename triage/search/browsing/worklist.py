@@ -44,7 +44,7 @@ def unanswered(scope: Scope) -> QuerySet[Member, Any]:
     """Frequent groups in which no thread has an answer, with their sizes."""
     answered = scope.unfiltered().members().filter(group=OuterRef("group"), is_answered=True)
     reports = scope.reports().filter(~Exists(answered)).exclude(group__in=_answered_by_staff())
-    return groups_by_size(reports).filter(size__gte=FREQUENT)
+    return groups_by_size(reports, at_least=FREQUENT)
 
 
 def reported_after_fix(scope: Scope) -> QuerySet[Member, Any]:
@@ -71,12 +71,12 @@ def twins(member_ids: Sequence[int]) -> list[Twin]:
     )
     members = with_threads(Member.objects.filter(pk__in=member_ids)).select_related("group")
     waiting = list(newest_first(members).annotate(solution=best))
-    solved = Member.objects.filter(pk__in={member.solution for member in waiting})  # type: ignore[attr-defined]
+    solved = Member.objects.filter(pk__in={member.solution for member in waiting})
     answers = answers_of(list(with_threads(solved)))
     return [
         Twin(member.thread, member.group, answer)
         for member in waiting
-        if (answer := group_answer(member.group) or answers.get(member.solution))  # type: ignore[attr-defined]
+        if (answer := group_answer(member.group) or answers.get(member.solution))
     ]
 
 

@@ -96,7 +96,7 @@ def _span(months: Iterable[int]) -> tuple[int, int]:
 
 def _round_top(highest: int) -> int:
     """A round number with a whole half, for the middle line."""
-    unit = 10 ** max(0, int(math.log10(highest)) - 1)
+    unit: int = 10 ** max(0, int(math.log10(highest)) - 1)
     multiples = 2, 4, 6, 8, 10, 12, 16, 20, 24, 30, 40, 50, 60, 80, 100
     return next(n * unit for n in multiples if n * unit >= highest)
 
