@@ -37,12 +37,8 @@ def url(*schemes: str) -> Callable[[str], str]:
     def parse(value: str) -> str:
         if urlsplit(value).scheme not in schemes:
             raise ValueError(f"must start with {' or '.join(f'{s}://' for s in schemes)}")
-        try:
-            urlsplit(value).port  # noqa: B018
-        except ValueError:  # its message could show a password
-            raise ValueError("has a bad port, or a password that is not %-encoded") from None
         if not _is_well_formed(value):
-            raise ValueError("is no valid URL; in a password, percent-encode / ? # and @")
+            raise ValueError("has a bad port, or a password that is not %-encoded")
         return value.rstrip("/")
 
     return parse

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from pathlib import Path
 
 from django.conf import settings
 
@@ -26,6 +27,7 @@ class Live:
         self.model_error = ""
         self.has_tried_model = False
         self._commit: object = None
+        self._sizes: dict[Path, int] = {}
         self._retry_at = 0.0
         self._following = threading.Lock()
 
@@ -36,7 +38,12 @@ class Live:
 
     def follow_text(self) -> None:
         """Picks up what the writer of the text index has committed."""
-        commit = text.last_commit()
+        commit, sizes = text.last_commit(), text.file_sizes()
+        if any(size < self._sizes.get(file, 0) for file, size in sizes.items()):
+            # Reading past the end of a mapped file would kill this process.
+            logger.warning("A file of the text index was cut short. Search waits for a new one.")
+            self.keywords = self._commit = None
+        self._sizes = sizes
         if commit != self._commit and (current := text.open_current()):
             self.keywords, self.text_position = Keywords(current[0]), current[1]
             self._commit = commit

@@ -4,6 +4,8 @@ import logging
 import shutil
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -47,6 +49,16 @@ def last_commit() -> tuple[Path, bytes] | None:
         return None
 
 
+def file_sizes() -> dict[Path, int]:
+    """Of the segments of the index in use. A segment's file never shrinks, unless it is damaged."""
+    sizes = {}
+    with suppress(OSError):
+        for file in _current().glob("?" * 32 + ".*"):
+            with suppress(OSError):
+                sizes[file] = file.stat().st_size
+    return sizes
+
+
 def catch_up() -> bool:
     """Commits the next part of what is missing. Returns whether there was any."""
     with _write_lock():
@@ -87,17 +99,21 @@ def _rebuild() -> None:
 
 
 def _write(index: Index, ids: Sequence[int], position: log.Position, *, replace: bool) -> None:
-    writer = index.writer(heap_size=64_000_000, num_threads=1)
-    for pk in [_POSITION_ID, *ids] if replace else ():
-        writer.delete_documents_by_term("id", pk)
-    for document in documents(ids):
-        writer.add_document(document)
     stamp = Document()
     stamp.add_integer("id", _POSITION_ID)
     stamp.add_bytes("card", msgspec.json.encode(position))
-    writer.add_document(stamp)
-    writer.commit()
-    writer.wait_merging_threads()
+    writer = index.writer(heap_size=64_000_000, num_threads=1)
+    try:
+        for pk in [_POSITION_ID, *ids] if replace else ():
+            writer.delete_documents_by_term("id", pk)
+        for document in chain(documents(ids), [stamp]):
+            writer.add_document(document)
+        writer.commit()
+    except ValueError as error:  # how tantivy reports a full disk
+        raise OSError(f"The text index could not be written: {error}") from error
+    finally:
+        with suppress(ValueError):  # a merge that failed is tried again after the next commit
+            writer.wait_merging_threads()  # frees its lock, which a traceback would otherwise keep
 
 
 def _current() -> Path:

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 import django
 from django.conf import settings
-from django.db import connections
+from django.db import InterfaceError, OperationalError, connections
 from django.utils.module_loading import import_string
 from filelock import FileLock, Timeout
 
@@ -52,9 +52,14 @@ def repeat(step: Callable[[], object]) -> NoReturn:
     while True:
         try:
             had_work, pause = step(), IDLE_SECONDS
-        except Exception:
+        except Exception as error:
             had_work, pause = False, min(pause * 2, MAX_PAUSE_SECONDS)
-            logger.exception("Background work failed; trying again in %.1f s", pause)
+            logger.error(
+                "Background work failed, and is tried again in %.1f s: %s",
+                pause,
+                error,
+                exc_info=not isinstance(error, OperationalError | InterfaceError),
+            )
             connections.close_all()
         if not had_work:
             time.sleep(pause)

@@ -4,7 +4,7 @@ import logging
 import os
 import signal
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NoReturn
 
@@ -78,7 +78,12 @@ def _stop_on_signals() -> None:
     """At once. Celery would wait for the task, and an import can take hours."""
 
     def stop(*_: object) -> NoReturn:
+        _handle_signals(signal.SIG_IGN)  # a second one must not cut the handing back short
         raise WorkerTerminate(0)
 
-    signal.signal(signal.SIGTERM, stop)
-    signal.signal(signal.SIGINT, stop)
+    _handle_signals(stop)
+
+
+def _handle_signals(handler: Callable[..., object] | signal.Handlers) -> None:
+    signal.signal(signal.SIGTERM, handler)
+    signal.signal(signal.SIGINT, handler)
