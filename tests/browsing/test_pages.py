@@ -9,6 +9,8 @@ from tests.browsing.cases import (
     LISTS,
     MISSING,
     MISSING_TOO,
+    NEAR,
+    SEALED,
     group_of,
     text,
     threads,
@@ -61,7 +63,7 @@ def test_a_group_shows_its_traceback_answer_and_threads(filled, client):
 
 
 def test_a_group_names_its_relatives(base, client):
-    base.add(*threads(MISSING, MISSING_TOO, NEAR, SEALED, KEY))
+    base.add(*threads(MISSING, MISSING_TOO, KEY))
     related = client.get(group_of(1).get_absolute_url()).context["related"]
     assert [row.group for row, _ in related] == [group_of(2)]
 

@@ -10,7 +10,8 @@ from triage.failures.fingerprints import site_of
 from triage.failures.packages import STDLIB
 from triage.records import Thread
 
-_QUOTED_NAME = re.compile(r"""(?<!\w)['"`](?!(?:NoneType|int|str|float|list|tuple|dict)['"`])\w""")
+_BUILT_IN = "NoneType|int|str|float|bool|bytes|list|tuple|dict|set|function|method|module"
+_QUOTED_NAME = re.compile(rf"""(?<!\w)['"`](?!(?:{_BUILT_IN})['"`])\w""")
 _SIZE = re.compile(r"\bN\b")
 
 
