@@ -24,6 +24,8 @@ _WRAPPER_MESSAGE = re.compile(
     r"|^Failed to import \S+ because|^Could not import module|exited unexpectedly"
     r"|^failed \(exitcode|^Job (?:failed|aborted)|^An error occurred while (?:generating|calling)"
     r"|^(?:Worker|Engine)[\w ]{0,12} (?:initialization failed|failed to (?:start|boot))"
+    r"|^(?:Unable|Failed) to (?:start|launch|spawn) (?:the |a )?(?:sub|child |worker )process"
+    r"|because .{0,60}raise[sd] an (?:exception|error)|^Restoring from checkpoint failed"
     # Installers and build tools
     r"|subprocess-exited-with|metadata-generation-failed|legacy-install-failure"
     r"|^Failed (?:building|to build)|^Could not build wheels|^ResolutionImpossible"
@@ -33,7 +35,7 @@ _WRAPPER_MESSAGE = re.compile(
     # Anything that only points elsewhere
     r"|^[Cc]ommand (?:['\"](?!.*timed out)|failed|errored)|did not complete successfully"
     r"|(?:[Ee]xited|completed) with (?:exit )?(?:code|status)|[Ss]ee (?:the )?(?:\w+ ){0,3}above"
-    r"|^An (?:exception|error) (?:has )?occurred\W*$|^Non-zero exit code"
+    r"|^An (?:exception|error) (?:has )?occurred\W*$|^Non-zero exit code|^Encountered errors"
 )
 _MAX_WRAPPERS = 20
 _FALLOUT_TYPES = {"KeyboardInterrupt", "SIGTERM", "SignalException"}

@@ -40,7 +40,10 @@ _ERRNO = re.compile(r"\[Errno (?!2\]|0\])-?\d+\]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MIN_WORDS = 3
 # Frames that fail on behalf of their caller.
-_GO_BETWEENS = {"__getattr__", "__getattribute__", "get_loc", "get_item", "_get_item_cache"}
+_GO_BETWEENS = {
+    "__getattr__", "__getattribute__", "get_loc", "get_item", "_get_item_cache",
+    "load_dynamic", "load_module", "import_module",
+}  # fmt: skip
 _COMMON_FUNCTIONS = {"", "main", "forward", "run", "train", "call", "init", "getitem", "fit"}
 
 
