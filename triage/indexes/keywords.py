@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
+from itertools import accumulate
 
 import msgspec
 from tantivy import DocAddress, FieldType, Occur, Query, Searcher
@@ -10,6 +11,7 @@ from triage.indexes.documents import SCHEMA, tag
 from triage.ranking.profiles import Card
 from triage.ranking.words import Rarity
 
+MAX_POSTINGS = 20_000
 _CARDS = msgspec.msgpack.Decoder(Card)
 Hits = dict[int, tuple[float, DocAddress]]
 
@@ -31,6 +33,21 @@ class Keywords:
         ids = self._searcher.fast_field_values("id", [address for _, address in hits])
         return {int(pk): hit for pk, hit in zip(ids, hits, strict=True) if pk}
 
+    def best_tagged(
+        self, kind: str, value: str, query: Query, count: int, *conditions: tuple[Occur, Query]
+    ) -> Hits:
+        """The threads with this tag. If there are more than `count`, the query chooses."""
+        has_tag = unscored(Query.term_query(SCHEMA, "tags", tag(kind, value), "basic"))
+        if self.tagged_count(kind, value) > count:
+            conditions = (*conditions, (Occur.Should, query))
+        return self.best(has_tag, count, *conditions)
+
+    def affordable(self, rarest_first: Sequence[str]) -> Sequence[str]:
+        """Leaves out the commonest words, so that a search takes as long in a base of any size."""
+        postings = accumulate(map(self.rarity.count, rarest_first))
+        kept = sum(total <= MAX_POSTINGS for total in postings)
+        return rarest_first[: max(kept, 2)]
+
     def scores(self, query: Query, threads: "Among") -> dict[int, float]:
         hits = self.best(query, threads.count, (Occur.Must, threads.query))
         return {pk: score for pk, (score, _) in hits.items()}
@@ -49,8 +66,9 @@ def any_of(queries: Iterable[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def bm25(field: str, words: Iterable[str]) -> Query:
-    return any_of(Query.term_query(SCHEMA, field, word, "freq") for word in words)
+def bm25(**words_by_field: Iterable[str]) -> Query:
+    terms = ((field, word) for field, words in words_by_field.items() for word in sorted(words))
+    return any_of(Query.term_query(SCHEMA, field, word, "freq") for field, word in terms)
 
 
 def phrases(weights: Mapping[tuple[str, ...], float]) -> Query:

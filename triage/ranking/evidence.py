@@ -9,7 +9,7 @@ from triage.ranking.words import Rarity, words
 
 MESSAGE_WORDS = 30
 RARE_WORDS = 40
-PHRASES = 20
+PHRASES = 12
 SITES = 8
 CONTEXT_CHARACTERS = 4000
 CONTEXT_FLOOR = 0.5  # a word or two around the message are not yet a context
@@ -56,7 +56,7 @@ class Paste:
 
     def _phrase_shares(self, message: Sequence[str]) -> Shares:
         runs = list(zip(message, message[1:], message[2:], strict=False)) or [tuple(message)]
-        weights = {run: self.rarity.total(run) ** 2 for run in runs[: 2 * PHRASES] if run}
+        weights = {run: self.rarity.total(run) ** 2 for run in runs[: 3 * PHRASES] if run}
         known = [run for run in weights if all(map(self.rarity.count, run))]
         unknown = sum(weights.values()) - sum(weights[run] for run in known)
         known = sorted(known, key=lambda run: (-weights[run], run))[:PHRASES]

@@ -10,7 +10,8 @@ from triage.ranking.pairs import is_identical, is_never_same
 
 SAME = 0.62
 SIMILAR = 0.25
-_ANSWER_ORDER = {"fixed": 0, "confirmed": 0, "suggested": 1, None: 2}
+# Among threads about the same failure, an answer is worth this much chance.
+_WORTH = {"fixed": 0.2, "confirmed": 0.2, "suggested": 0.1, None: 0.0}
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def _limited(chance: float, paste: Paste, candidate: Compared) -> float:
     return chance
 
 
-def _order(one: Ranked) -> tuple[int, float, str, int]:
+def _order(one: Ranked) -> tuple[float, str, int]:
     card = one.compared.card
-    usefulness = _ANSWER_ORDER[card.grades.get(one.post)] if one.chance >= SAME else 3
-    return usefulness, -one.chance, card.repository, card.number
+    worth = _WORTH[card.grades.get(one.post)] if one.chance >= SAME else 0
+    return -(one.chance + worth), card.repository, card.number

@@ -15,6 +15,7 @@ from triage.vectors import Encoder
 
 Condition = tuple[Occur, Query]
 PER_SOURCE = 12
+OF_OTHER_FAILURES = 3
 NEIGHBOURS = (8, 128, 2048)  # more are asked for while filters leave too few
 
 
@@ -23,7 +24,7 @@ class Meaning:
 
     def __init__(self, text: str, vectors: VectorIndex, encoder: Encoder) -> None:
         self._vectors, self._floor = vectors, encoder.unrelated_cosine
-        known = vectors.vectors_of([Digest.id_of(text)]) if vectors.is_exact else {}
+        known = vectors.vectors_of([Digest.id_of(text)])
         self._vector = next(iter(known.values())) if known else encoder.encode([text])[0]
 
     def nearest(self, count: int) -> dict[int, float]:
@@ -55,42 +56,45 @@ def conditions(filters: Filters, hidden_repositories: Sequence[str]) -> list[Con
 def gather(
     paste: Paste, keywords: Keywords, meaning: Meaning | None, allowed: list[Condition], limit: int
 ) -> list[Candidate]:
-    by_paste = index.bm25("text", paste.rare_words)
-    by_message = index.bm25("text", paste.message_words)
-    by_title = index.bm25("title", {*paste.message_words, *paste.rare_words})
-    by_words = index.any_of([by_paste, by_message, by_title])
-    count = max(PER_SOURCE, limit)
-
-    hits = keywords.best(by_paste, count, *allowed)
-    projects = Counter(keywords.card(address).repository for _, address in hits.values())
-    hits |= keywords.best(index.any_of([by_message, by_title]), count, *allowed)
-    if paste.profile:
-        by_sites = index.weighted_tags("site", paste.site_weights)
-        by_error = index.any_of([index.bm25("errors", paste.message_words), by_sites])
-        hits |= keywords.best(by_error, count, *allowed)
-        for profile in [paste.profile, *paste.others]:
-            has_it = index.tagged("fingerprint", [profile.fingerprint])
-            most = count if profile is paste.profile else 3
-            hits |= keywords.best(
-                index.any_of([by_paste, has_it]), most, (Occur.Must, has_it), *allowed
-            )
-        for project, _ in projects.most_common(1):
-            is_there = Occur.Must, index.tagged("repository", [project])
-            hits |= keywords.best(by_words, PER_SOURCE, is_there, *allowed)
+    hits = _by_words(paste, keywords, allowed, max(PER_SOURCE, limit))
     if meaning:
         hits |= _by_meaning(meaning, keywords, allowed)
-
-    among = index.Among(hits)
     cards = [keywords.card(address) for _, address in hits.values()]
     digests = {failure.digest for card in cards for failure in card.failures}
     closeness = meaning.closeness(digests) if meaning else {}
-    shares = paste.word_shares, paste.phrase_shares, paste.context_shares
-    queries = by_paste, by_message, *map(index.phrases, shares)
+    queries = (
+        index.bm25(text=paste.rare_words),
+        index.bm25(text=paste.message_words),
+        *map(index.phrases, (paste.word_shares, paste.phrase_shares, paste.context_shares)),
+    )
+    among = index.Among(hits)
     scores = [keywords.scores(query, among) for query in queries]
     return [
         Candidate(card, closeness, *(column.get(card.thread, 0.0) for column in scores))
         for card in cards
     ]
+
+
+def _by_words(paste: Paste, keywords: Keywords, allowed: list[Condition], count: int) -> Hits:
+    rare, message = keywords.affordable(paste.rare_words), keywords.affordable(paste.message_words)
+    by_paste = index.bm25(text=rare)
+    first = keywords.best(by_paste, count, *allowed)
+    titles = {*rare, *paste.message_words}
+    hits = first | keywords.best(index.bm25(text=message, title=titles), count, *allowed)
+    if paste.profile is None:
+        return hits
+    by_sites = index.weighted_tags("site", paste.site_weights)
+    by_error = index.any_of([index.bm25(errors=paste.message_words), by_sites])
+    hits |= keywords.best(by_error, count, *allowed)
+    for profile in [paste.profile, *paste.others]:
+        most = count if profile is paste.profile else OF_OTHER_FAILURES
+        hits |= keywords.best_tagged("fingerprint", profile.fingerprint, by_paste, most, *allowed)
+    # A thread of the paste's own project may be about it in quite other words.
+    projects = Counter(keywords.card(address).repository for _, address in first.values())
+    for project, _ in projects.most_common(1):
+        by_all = index.bm25(text={*rare, *message}, title=titles)
+        hits |= keywords.best_tagged("repository", project, by_all, PER_SOURCE, *allowed)
+    return hits
 
 
 def _by_meaning(meaning: Meaning, keywords: Keywords, allowed: list[Condition]) -> Hits:
