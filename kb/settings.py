@@ -147,6 +147,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        # Django would log each "not ready yet" as an error.
+        "django.request": {"filters": [lambda record: getattr(record, "status_code", 0) != 503]},
         "triage": {"level": "INFO"},
         "waitress.queue": {"level": "ERROR"},
     },

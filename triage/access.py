@@ -8,11 +8,14 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib.auth import get_user
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.db import close_old_connections
+from django.http import HttpRequest, HttpResponse, JsonResponse, parse_cookie
 from django.utils.crypto import constant_time_compare
 
 from triage.models import Token
@@ -49,9 +52,8 @@ class ReadingAccess:
     def process_view(self, request: HttpRequest, view: View, *_: Any) -> HttpResponse | None:
         if not getattr(view, "login_required", True):
             return None
-        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            if (user := _token_holder(secret.strip())) is None:
+        if (secret := _bearer(request.headers.get("Authorization", ""))) is not None:
+            if (user := _token_holder(secret)) is None:
                 return _refusal("This token is not valid.")
             request.user = user
         if settings.PUBLIC or not is_exposed(request) or request.user.is_authenticated:
@@ -94,6 +96,16 @@ def staff_required(view: View) -> View:
     return guarded
 
 
+def are_from_staff(authorization: str, cookie: str) -> bool:
+    """Judges a request by these two headers, before it has all arrived."""
+    close_old_connections()
+    if secret := _bearer(authorization):
+        return bool((user := Token.holder_of(secret)) and user.is_staff)
+    request = HttpRequest()
+    request.session = SessionStore(parse_cookie(cookie).get(settings.SESSION_COOKIE_NAME))
+    return get_user(request).is_staff
+
+
 def is_over_limit(request: HttpRequest, action: str, per_minute: int) -> bool:
     """Counts this request. Each web node counts for itself."""
     key = f"{action}:{request.user.pk or _address(request)}:{int(time.time() // 60)}"
@@ -109,6 +121,11 @@ def _address(request: HttpRequest) -> str:
     """Behind a proxy, the last forwarded address is the only one that a client cannot forge."""
     forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()[:45]
     return (settings.SITE_URL and forwarded.replace(" ", "")) or request.META.get("REMOTE_ADDR", "")
+
+
+def _bearer(authorization: str) -> str | None:
+    scheme, _, secret = authorization.partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 def _token_holder(secret: str) -> User | None:

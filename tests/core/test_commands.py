@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -144,3 +145,14 @@ def test_every_command_and_setting_is_in_the_docs():
     names = re.findall(r'"(TRACEKB_\w+)"', (ROOT / "kb/settings.py").read_text())
     assert [n for n in names if f"`{n}`" not in (ROOT / "docs/settings.md").read_text()] == []
     assert [c for c in COMMANDS if f"`tracekb {c}" not in (ROOT / "docs/api.md").read_text()] == []
+
+
+def test_only_staff_may_send_a_large_request(data, server):
+    def post(token, body):
+        link = HTTPConnection(server.url.removeprefix("http://"), timeout=60)
+        headers = {"Authorization": f"Bearer {token}", "Content-Length": str(70 * 2**20)}
+        link.request("POST", "/api/search", body, headers)
+        return link.getresponse().read().decode()
+
+    assert "exceeds max_body" in post("tkb_made_up", b"")
+    assert "This paste is over" in post(tracekb(data, "token").stdout.strip(), bytes(70 * 2**20))

@@ -30,6 +30,9 @@ class Repository(models.Model):
     def listed_maintainers(self) -> set[str]:
         return set(self.maintainers.lower().replace(",", " ").replace("@", " ").split())
 
+    def all_maintainers(self) -> set[str]:
+        return {*self.listed_maintainers, *self.closers.values_list("login", flat=True)}
+
 
 class Thread(models.Model):
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="threads")

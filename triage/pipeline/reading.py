@@ -74,10 +74,6 @@ def read_threads(threads: list[Stored], change: Change) -> None:
     change.threads += ids
 
 
-def maintainers_of(repository: Repository) -> set[str]:
-    return {*repository.listed_maintainers, *repository.closers.values_list("login", flat=True)}
-
-
 def roles_changed(repository_id: int, logins: Set[str]) -> None:
     """Has the threads in which these people commented read again."""
     theirs = Comment.objects.annotate(login=Lower("author")).filter(
@@ -97,7 +93,7 @@ def _maintainers(threads: list[Stored]) -> dict[int, set[str]]:
         if new := logins - set(repository.closers.values_list("login", flat=True)):
             Closer.objects.bulk_create(Closer(repository=repository, login=n) for n in new)
             roles_changed(repository.pk, new)
-        known[repository.pk] = maintainers_of(repository)
+        known[repository.pk] = repository.all_maintainers()
     return known
 
 

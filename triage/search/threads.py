@@ -74,7 +74,6 @@ def conversation(thread: Thread, sees_private: bool) -> Conversation:
 
 def _roles(thread: Thread, comments: list[records.Comment]) -> list[str]:
     repository = thread.repository
-    closers = repository.closers.values_list("login", flat=True)
-    maintainers = repository.listed_maintainers | set(closers)
+    maintainers = repository.all_maintainers()
     opening = records.Thread(repository.name, thread.number, author=thread.author)
     return ["bot" if is_bot(one) else role_of(opening, one, maintainers) for one in comments]
