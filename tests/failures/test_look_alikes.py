@@ -9,6 +9,7 @@ from triage.failures import read_failures
     [
         "Exception: Failed to start worker processes.",
         "RuntimeError: The queue was closed because the reader raised an exception.",
+        "Exception: process died unexpectedly",
         "ProjectError: Encountered errors while starting the services.",
         "NotFoundError: Restoring from checkpoint failed. The graph may have changed.",
     ],
@@ -36,3 +37,12 @@ def test_a_library_that_does_not_load_is_blamed_on_its_importer():
         )[0]
 
     assert importing("video").fingerprint != importing("audio").fingerprint
+
+
+@pytest.mark.parametrize(
+    "error",
+    ["ValueError: range() arg 3 must not be zero", "RuntimeError: generator raised StopIteration"],
+)
+def test_the_interpreters_own_complaints_differ_by_site(error):
+    one, other = (read_failures(traceback(error, site))[0] for site in ("paginate", "resample"))
+    assert one.fingerprint != other.fingerprint

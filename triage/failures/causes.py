@@ -21,7 +21,7 @@ _WRAPPER_TYPES = {
 _WRAPPER_MESSAGE = re.compile(
     # Workers, launchers and lazy imports
     r"^Caught \w+ in |^in (?:user|converted) code|^Traceback \(|Process \d+ terminated with|^ray::"
-    r"|^Failed to import \S+ because|^Could not import module|exited unexpectedly"
+    r"|^Failed to import \S+ because|^Could not import module|(?:exited|died) unexpectedly"
     r"|^failed \(exitcode|^Job (?:failed|aborted)|^An error occurred while (?:generating|calling)"
     r"|^(?:Worker|Engine)[\w ]{0,12} (?:initialization failed|failed to (?:start|boot))"
     r"|^(?:Unable|Failed) to (?:start|launch|spawn) (?:the |a )?(?:sub|child |worker )process"

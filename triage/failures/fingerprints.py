@@ -20,6 +20,7 @@ _SAME_CLASS = {
 }
 _GENERIC_CLASSES = {"KeyError", "NullPointerException", "NullReferenceException", "JSONDecodeError"}
 _GENERIC = re.compile(
+    r"^(?:range|int|float|min|max|len|zip|isinstance|issubclass|ord|chr)\(\) |raised StopIteration|"
     r"'(?:NoneType|int|str|float|bool|list|tuple|dict|set|bytes|function|module|method)'"
     r"|index (?:N is )?out of|out of (?:range|bounds)|indices must be|division by zero|to unpack"
     r"|object is not (?:callable|subscriptable|iterable)|unsupported operand|invalid literal"
