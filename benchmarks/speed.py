@@ -7,6 +7,7 @@ CORPUS is a folder of REST issues as .jsonl.gz, and each line of QUERIES has a `
 
 import argparse
 import json
+import os
 import tempfile
 from pathlib import Path
 
@@ -36,6 +37,8 @@ def main() -> None:
         json.loads(line)["text"] for line in arguments.queries.read_text("utf-8").splitlines()
     ]
 
+    # Repositories that the benchmark syncs stay enrolled, and must never be looked for on GitHub.
+    os.environ["TRACEKB_GITHUB_URL"] = "http://127.0.0.1:9"
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         data = arguments.data or scratch / "data"

@@ -57,8 +57,9 @@ def test_a_huge_paste_is_refused(base, client, megabytes):
     assert (reply.status_code, "10 MB" in reply.json()["detail"]) == (413, True)
 
 
-def test_health_waits_for_the_index(base, client):
+def test_health_waits_for_the_index(base, client, settings, tmp_path):
     assert client.get("/healthz").status_code == 200
+    settings.DATA_DIR = tmp_path / "a-new-node"
     live.__init__()
     assert client.get("/healthz").status_code == ask(client).status_code == 503
 

@@ -35,7 +35,8 @@ def test_a_sample_can_be_tried_and_is_marked_wherever_it_shows(base, client):
     assert ">Sample<" in client.get(sample.get_absolute_url()).text
 
 
-def test_before_there_is_an_index_the_paste_is_handed_back(base, client):
+def test_before_there_is_an_index_the_paste_is_handed_back(base, client, settings, tmp_path):
+    settings.DATA_DIR = tmp_path / "a-new-node"
     live.__init__()
     page = search(client)
     assert page.status_code == 503

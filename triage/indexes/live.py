@@ -36,6 +36,12 @@ class Live:
         """Whether search gives what it will go on giving. It answers by keywords even earlier."""
         return self.keywords is not None and self.has_tried_model
 
+    def newest_keywords(self) -> Keywords | None:
+        """Waits for no thread, so that an import that has just returned is found."""
+        if text.last_commit() != self._commit:
+            self.follow_text()
+        return self.keywords
+
     def follow_text(self) -> None:
         """Picks up what the writer of the text index has committed."""
         commit, sizes = text.last_commit(), text.file_sizes()

@@ -15,6 +15,6 @@ def start_node() -> None:
     prepare_base()
     choose_model()
     load_samples_if_empty()
-    start_children(["index"] if settings.BROKER_URL else STEPS)
+    start_children(["index"] if settings.BROKER_URL else STEPS, to_stay=True)
     for step in (live.follow_text, live.follow_vectors):
         threading.Thread(target=repeat, args=[step], daemon=True).start()

@@ -29,9 +29,10 @@ MAX_PAUSE_SECONDS = 15
 logger = logging.getLogger(__name__)
 
 
-def start_children(names: Iterable[str]) -> None:
+def start_children(names: Iterable[str], *, to_stay: bool = False) -> None:
+    """Children that are to stay load the model before there is work for it."""
     for name in names:
-        keep_running(f"{__name__}._work", name)
+        keep_running(f"{__name__}._work", (name, to_stay))
 
 
 def keep_running(function: str, argument: object) -> None:
@@ -82,11 +83,14 @@ def _child(function: str, argument: object) -> None:
     import_string(function)(argument)
 
 
-def _work(name: str) -> None:
+def _work(task: tuple[str, bool]) -> None:
+    name, is_to_stay = task
     if hasattr(os, "nice"):
         os.nice(3)
     # One of each for a data folder: beside a running server, an import's children only stand by.
     with _lock(name).acquire(poll_interval=0.5):
+        if is_to_stay and name == "stages":
+            import_string("triage.pipeline.embedding.warm_up")()
         repeat(import_string(STEPS[name]))
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
@@ -58,6 +59,12 @@ def unembedded() -> QuerySet[Vector]:
     return Vector.objects.filter(data=None)
 
 
+def warm_up() -> None:
+    with suppress(ModelUnavailable):  # the first batch says why
+        for model in Space.objects.values_list("model", flat=True):
+            load_encoder(model, settings.DEVICE)
+
+
 def embed_outstanding() -> bool:
     """Embeds one batch. Returns whether there was one."""
     return any(_step(space) for space in _usable_spaces())
@@ -96,8 +103,9 @@ def _embed_batch(space: Space) -> bool:
         log.warning("%s", error)
         Space.objects.filter(pk=space.pk).update(error=str(error), failed_at=timezone.now())
         return False
+    size = max(BATCH, 8 * encoder.batch_size)  # a GPU would spend most of its time waiting for more
     with writing():
-        texts = dict(free.order_by("id").values_list("id", "digest__text")[:BATCH])
+        texts = dict(free.order_by("id").values_list("id", "digest__text")[:size])
         until = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
         Vector.objects.filter(pk__in=texts).update(claimed_until=until)
     if texts:

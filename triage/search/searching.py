@@ -47,7 +47,7 @@ def search(
 def find_candidates(
     text: str, failures: Sequence[Failure], filters: Filters, sees_private: bool, limit: int
 ) -> tuple[Paste, list[Candidate]]:
-    keywords, vectors = live.keywords, live.vectors
+    keywords, vectors = live.newest_keywords(), live.vectors
     if keywords is None:
         raise NotReady
     private = models.Repository.objects.filter(is_private=True).values_list("key", flat=True)
