@@ -99,7 +99,6 @@ def test_two_web_nodes_find_a_new_issue_within_five_seconds(cluster, few):
     start = time.monotonic()
     until(lambda: all(finds(web, 3) for web in cluster.webs))
     crowding = max(1, os.getloadavg()[0] / os.cpu_count())
-    print(f"FOUND {time.monotonic() - start} {crowding}")
     assert time.monotonic() - start < 5 * crowding
     until(lambda: cluster.database.is_settled(3))
 

@@ -75,17 +75,17 @@ class Laptop:
         assert self.database.one(f"SELECT {state}"), stage
 
     def kill_while_indexing(self, start):
-        """No trigger reaches an index. A pause shows whether its commit is still to come."""
+        """No trigger reaches an index, so this tries until it hits between write and commit."""
         indexes, before = self.data / "indexes", self._logs / "indexes"
         shutil.copytree(indexes, before)
         [meta] = indexes.glob("text-*/*/meta.json")
-        committed = meta.read_bytes()
+        committed, segments = meta.read_bytes(), set(meta.parent.glob("*.store"))
 
         def try_once():
             shutil.rmtree(indexes)
             shutil.copytree(before, indexes)
             with start() as program:
-                while not any(meta.parent.glob("*.store")) and meta.read_bytes() == committed:
+                while set(meta.parent.glob("*.store")) == segments:
                     assert program.process.poll() is None
                     time.sleep(0.002)
             return meta.read_bytes() == committed

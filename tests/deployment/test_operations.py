@@ -10,6 +10,7 @@ import httpx
 import pytest
 from click.testing import CliRunner
 from django.contrib.auth.models import User
+from django.core.exceptions import ImproperlyConfigured
 from django.urls import reverse
 from django.utils import timezone
 from filelock import FileLock
@@ -20,6 +21,7 @@ from tests.deployment.servers import free_port
 from tests.processes import COMMAND, environment, tracekb
 from triage.commands import doctor
 from triage.jobs.presence import listening
+from triage.jobs.workers import load_model
 from triage.models import Change, Job, Space, Worker
 from triage.pipeline.storing import Report, store
 
@@ -100,6 +102,12 @@ def test_a_worker_without_a_recent_heartbeat_is_gone(db):
 def test_celery_commands_ask_for_a_broker(tmp_path, command):
     outcome = tracekb(tmp_path, command)
     assert outcome.returncode == 1 and "Set TRACEKB_BROKER_URL" in outcome.stderr
+
+
+def test_a_worker_refuses_to_start_without_the_card_that_it_was_given(base, settings):
+    settings.DEVICE = "cuda:99"
+    with pytest.raises(ImproperlyConfigured, match="TRACEKB_DEVICE=cuda:99"):
+        load_model()
 
 
 def test_a_laptop_never_imports_celery(tmp_path):

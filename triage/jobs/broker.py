@@ -3,10 +3,11 @@ message is sent again by the next sweep, and a doubled one finds nothing to do."
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from celery import Celery
 from django.conf import settings
-from kombu import Connection
+from kombu.connection import Connection
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
@@ -54,7 +55,8 @@ def offer(queue: str, task: str, calls: Sequence[Sequence[int]]) -> None:
 
 
 def _length(connection: Connection, queue: str) -> int:
-    return int(connection.default_channel.queue_declare(queue).message_count)
+    channel: Any = connection.default_channel
+    return int(channel.queue_declare(queue).message_count)
 
 
 @contextmanager

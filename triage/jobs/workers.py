@@ -11,6 +11,7 @@ from typing import NoReturn
 from celery.beat import Service
 from celery.exceptions import WorkerTerminate
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 
 from triage.jobs.broker import BrokerDown, waiting_messages
 from triage.jobs.presence import BEAT, EMBEDDING, JOBS, announced
@@ -40,8 +41,8 @@ def consume(queues: Sequence[str]) -> None:
     _stop_on_signals()
     with announced(queues, _reaches_broker) as worker:
         if EMBEDDING in queues:
-            worker.device = _load_model()
-        logger.info("Working on %s %s", ", ".join(queues), worker.device and f"({worker.device})")
+            worker.device = load_model()
+        logger.info("Working on %s with %s", ", ".join(queues), worker.device or "no model")
         app.WorkController(
             hostname=f"{os.getpid()}@{socket.gethostname()}",
             queues=list(queues),
@@ -60,12 +61,14 @@ def run_beat() -> None:
         Service(app, scheduler_cls=app.conf.beat_scheduler).start()
 
 
-def _load_model() -> str:
-    """Returns its device. A failure is put on record by the first batch that meets it."""
-    with suppress(ModelUnavailable):
-        for space in Space.objects.filter(is_active=True):
-            return load_encoder(space.model, settings.DEVICE).device
-    return ""
+def load_model() -> str:
+    """Returns its device."""
+    try:
+        return load_encoder(Space.objects.get(is_active=True).model, settings.DEVICE).device
+    except ModelUnavailable as error:
+        if settings.DEVICE:  # it would take batches from sound workers, and fail each
+            raise ImproperlyConfigured(f"{error} (TRACEKB_DEVICE={settings.DEVICE})") from None
+        return ""  # the first batch tries again, and puts the failure on record
 
 
 def _reaches_broker() -> bool:
