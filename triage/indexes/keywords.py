@@ -48,32 +48,33 @@ class Keywords:
         kept = sum(total <= MAX_POSTINGS for total in postings)
         return rarest_first[: max(kept, 2)]
 
-    def scores(self, query: Query, threads: "Among") -> dict[int, float]:
-        hits = self.best(query, threads.count, (Occur.Must, threads.query))
-        return {pk: score for pk, (score, _) in hits.items()}
+    def scores(self, parts: Iterable[Query], threads: Collection[int]) -> dict[int, float]:
+        """What the parts add up to for each of these threads."""
+        query = unscored(Query.term_set_query(SCHEMA, "id", list(threads)))
+        # Nested, each part jumps to these threads. Side by side, they would score thousands.
+        for part in parts:
+            query = Query.boolean_query([(Occur.Must, query), (Occur.Should, part)])
+        return {pk: score for pk, (score, _) in self.best(query, len(threads) or 1).items()}
 
     def card(self, address: DocAddress) -> Card:
         return _CARDS.decode(self._searcher.doc(address)["card"][0])
-
-
-class Among:
-    def __init__(self, ids: Collection[int]) -> None:
-        self.count = max(1, len(ids))
-        self.query = unscored(Query.term_set_query(SCHEMA, "id", list(ids)))
 
 
 def any_of(queries: Iterable[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
+def terms(field: str, words: Iterable[str]) -> list[Query]:
+    return [Query.term_query(SCHEMA, field, word, "freq") for word in sorted(words)]
+
+
 def bm25(**words_by_field: Iterable[str]) -> Query:
-    terms = ((field, word) for field, words in words_by_field.items() for word in sorted(words))
-    return any_of(Query.term_query(SCHEMA, field, word, "freq") for field, word in terms)
+    return any_of(term for field, words in words_by_field.items() for term in terms(field, words))
 
 
-def phrases(weights: Mapping[tuple[str, ...], float]) -> Query:
-    """Scores a thread with the summed weights of the phrases that it holds."""
-    return any_of(Query.const_score_query(_phrase(p), weight) for p, weight in weights.items())
+def phrases(weights: Mapping[tuple[str, ...], float]) -> list[Query]:
+    """Each scores its weight in a thread that holds it."""
+    return [Query.const_score_query(_phrase(words), weight) for words, weight in weights.items()]
 
 
 def _phrase(words: Sequence[str]) -> Query:

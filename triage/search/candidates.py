@@ -62,13 +62,12 @@ def gather(
     cards = [keywords.card(address) for _, address in hits.values()]
     digests = {failure.digest for card in cards for failure in card.failures}
     closeness = meaning.closeness(digests) if meaning else {}
-    queries = (
-        index.bm25(text=paste.rare_words),
-        index.bm25(text=paste.message_words),
+    measures = (
+        index.terms("text", paste.rare_words),
+        index.terms("text", paste.message_words),
         *map(index.phrases, (paste.word_shares, paste.phrase_shares, paste.context_shares)),
     )
-    among = index.Among(hits)
-    scores = [keywords.scores(query, among) for query in queries]
+    scores = [keywords.scores(parts, hits) for parts in measures]
     return [
         Candidate(card, closeness, *(column.get(card.thread, 0.0) for column in scores))
         for card in cards

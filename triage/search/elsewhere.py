@@ -1,6 +1,7 @@
 """Where else to look when the base has not seen a failure."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from django.db.models import Q
@@ -39,6 +40,7 @@ def _link(terms: list[str]) -> str:
     return "https://github.com/search?" + urlencode({"type": "issues", "q": " ".join(terms)})
 
 
+@lru_cache(maxsize=100_000)
 def _bare(name: str) -> str:
     """The repository `pytorch/pytorch` and the package `torch` come out alike."""
     return re.sub(r"^(?:python|py)|(?:python|py|js)$|[-_.]", "", name.rpartition("/")[2].lower())
