@@ -42,9 +42,8 @@ def _run(arguments: tuple[str, ...], tail: Tail) -> int:
     try:
         child = subprocess.Popen(arguments, stdout=child_out, stderr=child_err)
     except OSError as error:
-        failure = click.ClickException(f"Cannot run {arguments[0]}: {error.strerror}")
-        failure.exit_code = 127 if isinstance(error, FileNotFoundError) else 126
-        raise failure from None
+        click.echo(f"tracekb: Cannot run {arguments[0]}: {error.strerror}", err=True)
+        sys.exit(127 if isinstance(error, FileNotFoundError) else 126)
     finally:
         os.close(child_out)
         os.close(child_err)

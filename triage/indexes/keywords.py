@@ -87,7 +87,7 @@ def tagged(kind: str, values: Iterable[object]) -> Query:
     return unscored(Query.term_set_query(SCHEMA, "tags", [tag(kind, value) for value in values]))
 
 
-def weighted_tags(kind: str, weights: Mapping[object, float]) -> Query:
+def weighted_tags(kind: str, weights: Mapping[str, float] | Mapping[int, float]) -> Query:
     return any_of(
         Query.const_score_query(Query.term_query(SCHEMA, "tags", tag(kind, value), "basic"), weight)
         for value, weight in weights.items()

@@ -55,7 +55,7 @@ class Paste:
         return {(word,): self.rarity[word] ** 2 / mass for word in known}, mass
 
     def _phrase_shares(self, message: Sequence[str]) -> Shares:
-        runs = list(zip(message, message[1:], message[2:], strict=False)) or [tuple(message)]
+        runs = [tuple(message[at : at + 3]) for at in range(max(1, len(message) - 2))]
         weights = {run: self.rarity.total(run) ** 2 for run in runs[: 3 * PHRASES] if run}
         known = [run for run in weights if all(map(self.rarity.count, run))]
         unknown = sum(weights.values()) - sum(weights[run] for run in known)

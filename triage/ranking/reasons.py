@@ -11,7 +11,7 @@ MOST = 4
 
 
 def reasons(paste: Paste, match: Compared) -> list[str]:
-    found = []
+    found: list[str] = []
     if paste.profile and match.failure:
         found += _message(paste.profile, match.failure.profile, match)
         found += _stack(paste.profile, match.failure.profile)

@@ -101,11 +101,11 @@ def _load(model: str, device: str) -> Any:
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
 
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()
     try:
         return SentenceTransformer(model, device=device or None, local_files_only=True)
     except (OSError, ValueError):
-        logging.enable_progress_bar()  # type: ignore[no-untyped-call]
+        logging.enable_progress_bar()
         return SentenceTransformer(model, device=device or None)
 
 

@@ -30,7 +30,7 @@ class Neighbours:
         index: Any = faiss.index_factory(dimensions, f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
         index.cp.niter = 8
         index.train(sample)
-        index.set_direct_map_type(faiss.DirectMap.Hashtable)
+        index.set_direct_map_type(faiss.DirectMap.Hashtable)  # type: ignore[attr-defined]
         index.nprobe = max(16, math.ceil(lists * _LISTS_PROBED))
         return cls(index)
 
