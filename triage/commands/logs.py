@@ -1,10 +1,11 @@
 """Output of any length, as text that fits a search."""
 
-import chardet
 import click
 
-KEPT_BYTES = 3 * 2**20  # decoding can triple it, and a paste may have 10 MB
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+from triage.decoding import encoding_of
+
+KEPT_BYTES = 9_000_000
+SENT_BYTES = 9_500_000  # UTF-8 and masking can both add to it, and a paste may have 10 MB
 _HEAD_BYTES = 2**16  # holds the byte-order mark, and often the command
 
 
@@ -22,5 +23,5 @@ class Tail:
     def text(self) -> str:
         if self._was_cut:
             click.echo("tracekb: the log is long, so only its start and end are read.", err=True)
-        found = chardet.detect(bytes(self._kept), include_encodings=_ENCODINGS)
-        return self._kept.decode(found["encoding"] or "utf-8", "replace")
+        text = self._kept.decode(encoding_of(bytes(self._kept)), "replace")
+        return text.encode()[-SENT_BYTES:].decode(errors="ignore")

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO, TextIO
 
-import chardet
-
+from triage.decoding import encoding_of
 from triage.dumps.formats import UNKNOWN_FORMAT
 from triage.dumps.gh2md import is_gh2md, read_gh2md
 from triage.dumps.gh_view import is_gh_view, read_gh_view
@@ -19,7 +18,6 @@ from triage.records import Record
 
 MAX_TEXT_CHARACTERS = 10 * 2**20
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _JSON = re.compile(r'(?:\s*+(?://|```)[^\n]*+\n){0,20}[\s\[\],]*+(?:\{\s*+["}]|(?<=[\[\]\n])\Z)')
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
 _JSON_NAME = re.compile(r"\.(?:jsonl?|ndjson)(?:\.\w{2,3})?$", re.IGNORECASE)
@@ -27,8 +25,7 @@ _JSON_NAME = re.compile(r"\.(?:jsonl?|ndjson)(?:\.\w{2,3})?$", re.IGNORECASE)
 
 def read_contents(head: bytes, stream: BinaryIO, source: Source) -> Iterator[Record]:
     """`head` is a copy of how `stream` begins."""
-    found = chardet.detect(head, max_bytes=len(head) + 1, include_encodings=_ENCODINGS)
-    encoding = found["encoding"] or "utf-8"  # logs full of terminal codes pass for binary
+    encoding = encoding_of(head)
     start = text(head.decode(encoding, "replace"))
     decoded = io.TextIOWrapper(stream, encoding, "replace")
     if not start.strip():

@@ -10,7 +10,7 @@ import numpy as np
 from triage.vectors.storage import Vectors
 
 EXACT_UP_TO = 30_000
-_LISTS_PROBED = 0.12
+_LISTS_PROBED = 0.25
 
 
 class Neighbours:
