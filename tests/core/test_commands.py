@@ -4,6 +4,7 @@ import subprocess
 import sys
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -156,3 +157,11 @@ def test_only_staff_may_send_a_large_request(data, server):
 
     assert "exceeds max_body" in post("tkb_made_up", b"")
     assert "This paste is over" in post(tracekb(data, "token").stdout.strip(), bytes(70 * 2**20))
+
+
+def test_a_first_start_without_the_hub_searches_by_keywords_and_says_why(tmp_path):
+    offline = {"HF_HOME": str(tmp_path / "no-models"), "HF_ENDPOINT": "http://127.0.0.1:9"}
+    with serving(tmp_path / "data", **offline) as server:
+        assert server.search("RuntimeError: CUDA out of memory.")["results"]
+        assert "could not be downloaded" in urlopen(server.url).read().decode()
+        assert "Retrying" not in server.log.read_text()

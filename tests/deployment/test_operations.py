@@ -48,7 +48,7 @@ def test_doctor_says_who_would_finish_the_work(base):
 def test_doctor_says_what_to_do_without_a_model(base, tmp_path):
     Space.objects.update(model=str(tmp_path / "no" / "model"))
     status, report = examine()
-    assert status == 1 and "could not be loaded" in report and "TRACEKB_MODEL" in report
+    assert status == 1 and "downloaded or loaded" in report and "TRACEKB_MODEL" in report
 
 
 def test_doctor_reports_an_index_that_stays_behind(base, tmp_path):

@@ -1,8 +1,10 @@
 """A sentence-transformers model on the best device at hand."""
 
+import logging
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_TOKENS = 96
+_HUB_SECONDS = 30
 _UNRELATED = (
     "KeyError: 'price'",
     "ConnectionRefusedError: connection refused",
@@ -23,6 +26,8 @@ _UNRELATED = (
     "ValueError: shapes are not aligned",
     "panic: send on closed channel",
 )
+
+logger = logging.getLogger(__name__)
 
 
 class ModelUnavailable(Exception):
@@ -94,19 +99,26 @@ def load_encoder(model: str, device: str = "") -> Encoder:
         return Encoder(model, device)
     except Exception as error:  # hubs, files and drivers fail in many ways
         cause = str(error).strip().partition("\n")[0]
-        raise ModelUnavailable(f"The model {model} could not be loaded: {cause}") from error
+        raise ModelUnavailable(
+            f"The model {model} could not be downloaded or loaded: {cause.rstrip('.')}."
+        ) from error
 
 
 def _load(model: str, device: str) -> Any:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError, HFValidationError
     from sentence_transformers import SentenceTransformer
-    from transformers.utils import logging
+    from transformers.utils import logging as transformers_logging
 
-    logging.disable_progress_bar()
-    try:
+    transformers_logging.disable_progress_bar()
+    with suppress(OSError, ValueError):
         return SentenceTransformer(model, device=device or None, local_files_only=True)
-    except (OSError, ValueError):
-        logging.enable_progress_bar()
-        return SentenceTransformer(model, device=device or None)
+    # One try tells whether the hub is in reach. The download would retry for over a minute.
+    with suppress(HfHubHTTPError, HFValidationError):
+        get_hf_file_metadata(hf_hub_url(model, "config.json"), timeout=_HUB_SECONDS)
+        logger.info("Downloading the model %s", model)
+    transformers_logging.enable_progress_bar()
+    return SentenceTransformer(model, device=device or None)
 
 
 @cache
