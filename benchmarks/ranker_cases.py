@@ -94,7 +94,7 @@ def _in_base_of_five(whole: Case, text: str) -> Case:
 def _as_pairs(whole: Case) -> Case:
     mine = whole.paste.profile
     compared = [
-        replace(one, features=pair_features(mine, one.failure.profile))
+        replace(one, features=pair_features(mine, one.failure.profile), context_share=0)
         for one in whole.compared
         if mine and one.failure and name_of(one) in whole.judged
     ]

@@ -110,6 +110,15 @@ def test_another_failure_of_the_paste_can_be_chosen(base):
     assert {found(paste)[0], found(paste, failure=1)[0]} == {1, 91}
 
 
+def test_a_kill_is_known_by_the_log_around_it(base):
+    tables = "payroll_runs vat_returns fx_rates cost_centres bank_feeds petty_cash write_offs"
+    steps = "".join(f"reindexing {name}_2024 and {name}_archive\n" for name in tables.split())
+    killed = "./nightly.sh: line 5:  8589 Killed                  python reindex_books.py\n"
+    base.add(thread(1, steps + killed), *OTHERS)
+    assert search(steps + killed.replace("8589", "417")).verdict == "known"
+    assert search("Killed\n").verdict != "known"
+
+
 def test_a_plain_question_finds_its_thread(base):
     base.add(thread(1, LOG), *OTHERS)
     assert found("exporting an invoice to a spreadsheet")[0] == 92

@@ -18,6 +18,7 @@ class Compared:
     card: Card
     failure: Reported | None
     features: Features
+    context_share: float
 
 
 def compare_all(paste: Paste, candidates: Sequence[Candidate]) -> Iterator[Compared]:
@@ -32,7 +33,7 @@ def compare_all(paste: Paste, candidates: Sequence[Candidate]) -> Iterator[Compa
             features |= describe(mine)
             features |= _failure(paste, mine, closest, candidate) if closest else _prose(candidate)
             features["other_project"] = _foreignness(mine, features) * candidate.word_share
-        yield Compared(candidate.card, closest, features)
+        yield Compared(candidate.card, closest, features, candidate.context_share)
 
 
 def _prose(candidate: Candidate) -> Features:

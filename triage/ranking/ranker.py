@@ -8,7 +8,7 @@ from triage.ranking.evidence import Paste
 from triage.ranking.features import Compared
 from triage.ranking.pairs import is_identical, is_never_same
 
-SAME = 0.62
+SAME = 0.61
 SIMILAR = 0.25
 # Among threads about the same failure, an answer is worth this much chance.
 _WORTH = {"fixed": 0.2, "confirmed": 0.2, "suggested": 0.1, None: 0.0}
@@ -46,9 +46,15 @@ def _limited(chance: float, paste: Paste, candidate: Compared) -> float:
     mine, theirs = paste.profile, candidate.failure and candidate.failure.profile
     if mine and (mine.kind != "cause" or (theirs and is_never_same(mine, theirs))):
         return min(chance, SAME - 0.15 + 0.14 * chance)
-    if mine and theirs and is_identical(mine, theirs):
+    if mine and theirs and (is_identical(mine, theirs) or _is_same_log(candidate)):
         return max(chance, SAME + 0.05 * chance)
     return chance
+
+
+def _is_same_log(candidate: Compared) -> bool:
+    """The same failure amid the same dozen rare words, which is all that a kill has to show."""
+    is_all_there = candidate.context_share >= 0.9 and candidate.features["context_words"] >= 2
+    return is_all_there and bool(candidate.features["same_fingerprint"])
 
 
 def _order(one: Ranked) -> tuple[float, str, int]:
