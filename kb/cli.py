@@ -1,5 +1,6 @@
 """The `tracekb` command. A command's module loads only when it runs, so help comes at once."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -69,6 +70,8 @@ def main() -> None:
     from django.core.exceptions import ImproperlyConfigured
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "kb.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # on Windows, a pipe has a narrow encoding
     try:
         sys.exit(tracekb.main(prog_name="tracekb", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

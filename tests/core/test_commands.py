@@ -61,6 +61,14 @@ def test_search_prints_cause_answer_and_link_but_no_control_characters(data, ser
     assert not re.search("[\x07\x1b\x9b]", printed)
 
 
+def test_search_prints_to_an_output_with_a_narrow_encoding(data, server):
+    variables = environment(data, PYTHONIOENCODING="cp1252")
+    done = subprocess.run(
+        [*COMMAND, "search"], env=variables, input=LOG.encode(), capture_output=True
+    )
+    assert b"pip install -U ledgerly" in done.stdout
+
+
 def test_search_reads_a_log_saved_by_powershell(data, server, tmp_path):
     (tmp_path / "crash.log").write_bytes(LOG.replace("\n", "\r\n").encode("utf-16"))
     assert "Seen before" in tracekb(data, "search", tmp_path / "crash.log").stdout
