@@ -10,6 +10,7 @@ from triage.failures import read_failures
         "Exception: Failed to start worker processes.",
         "RuntimeError: The queue was closed because the reader raised an exception.",
         "Exception: process died unexpectedly",
+        "multiprocessing.managers.RemoteError:",
         "ProjectError: Encountered errors while starting the services.",
         "NotFoundError: Restoring from checkpoint failed. The graph may have changed.",
     ],

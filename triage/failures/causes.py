@@ -133,6 +133,6 @@ def _kind_alone(sighting: Sighting) -> Kind:
         return "cause" if is_explained else "wrapper"
     if name == "CancelledError" and not headline:
         return "fallout"
-    if sighting.message.endswith("in user code:"):
+    if sighting.message.endswith("in user code:") or (name == "RemoteError" and not headline):
         return "wrapper"
     return "wrapper" if name in _WRAPPER_TYPES or _WRAPPER_MESSAGE.search(headline) else "cause"
