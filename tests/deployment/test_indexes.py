@@ -2,6 +2,7 @@
 
 import os
 import resource
+import time
 
 import pytest
 
@@ -12,10 +13,18 @@ from triage.pipeline.storing import Report, store
 from triage.search.results import NotReady
 from triage.search.searching import search
 
+
+def cut_while_stopped(file, share):
+    """As a new file: this process may still map the old one, which a stopped node would not."""
+    data = file.read_bytes()
+    file.unlink()
+    file.write_bytes(data[: int(len(data) * share)])
+
+
 DAMAGES = {
     "deleted": lambda file: file.unlink(),
-    "emptied": lambda file: os.truncate(file, 0),
-    "cut short": lambda file: os.truncate(file, file.stat().st_size // 2),
+    "emptied": lambda file: cut_while_stopped(file, 0),
+    "cut short": lambda file: cut_while_stopped(file, 0.5),
 }
 TEXT_FILES = "current meta.json .managed.json *.store *.idx *.term *.pos *.fast *.fieldnorm *.del"
 
@@ -50,6 +59,7 @@ def test_a_file_deleted_under_a_running_node(base):
 def test_a_file_cut_short_under_a_running_node_is_not_read_again(base):
     base.add(*THREADS[:200:10])
     before = results()
+    time.sleep(2)  # tantivy reads a newly opened index once more, in a thread of its own
     for file in text.folder().rglob("*.idx"):
         os.truncate(file, 0)
     live.follow_text()
