@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from triage.dumps.source import REPOSITORY, is_pull_request, linked, page_url
+from triage.dumps.source import is_pull_request, linked, page_url
 from triage.dumps.values import Json, login_of, mapping, moment, text, web_url, word
-from triage.records import Event, Thread
+from triage.records import REPOSITORY, Event, Thread
 
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _CLOSES = re.compile(

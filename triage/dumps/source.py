@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from triage.dumps.values import BadRecord, Json, integer, is_true, mapping, storable, web_url, word
-from triage.records import Record, Skipped
-
-REPOSITORY = r"(?!\.+/)[A-Za-z0-9_.-]{1,100}/(?!\.+(?![\w.-]))[A-Za-z0-9_.-]{1,100}"
+from triage.records import REPOSITORY, Record, Skipped, is_repository_name
 
 _LINK = re.compile(
     rf"https?://[^/]+/(?:(?:api/v3/)?repos/(?=[^/]+/(?!issues/\d))|(?!repositories/\d+/))"
@@ -109,6 +107,6 @@ def named_repository(item: Json) -> str | None:
 def checked_repository(name: str | None) -> str:
     if not name:
         raise BadRecord("the dump does not name its repository; give it as --repository OWNER/NAME")
-    if not re.fullmatch(REPOSITORY, name):
+    if not is_repository_name(name):
         raise BadRecord(f"the repository is {name!r:.60}, not OWNER/NAME")
     return name

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from triage.dumps.formats import UNKNOWN_FORMAT
-from triage.dumps.source import REPOSITORY, checked_repository
+from triage.dumps.source import checked_repository
 from triage.dumps.values import BadRecord, line, text
 from triage.failures import read_failures
-from triage.records import LOCAL_REPOSITORY, Comment, Record, Thread
+from triage.records import LOCAL_REPOSITORY, REPOSITORY, Comment, Record, Thread
 
 MAX_TITLE = 256
 
