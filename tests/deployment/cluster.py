@@ -76,6 +76,10 @@ class Cluster(ExitStack):
             self.programs[name].process.terminate()
             self.programs[name].process.wait()
 
+    def discard_programs(self):
+        while self.programs:
+            self.programs.popitem()[1].close()
+
     def is_healthy(self, service):
         _, name, *arguments = self._here(self.services[service]["healthcheck"]["test"])
         command = {"tracekb": COMMAND, "python": [sys.executable]}.get(name) or [program(name)]

@@ -29,7 +29,10 @@ def shared_cluster(tmp_path_factory):
 
 
 @pytest.fixture
-def cluster(shared_cluster):
+def cluster(shared_cluster, request):
+    failed_before = request.session.testsfailed
     shared_cluster.start_all()
     shared_cluster.empty()
-    return shared_cluster
+    yield shared_cluster
+    if request.session.testsfailed > failed_before:  # one stuck process must not fail the rest
+        shared_cluster.discard_programs()

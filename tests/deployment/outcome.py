@@ -12,7 +12,7 @@ from tests.processes import wait_for
 from tests.threads import solved, thread, traceback
 from triage.vectors import from_bytes
 
-PATIENCE = 180  # seconds; only a failing test waits them out
+PATIENCE = 120  # seconds; only a failing test waits them out
 _THINGS = "ledger invoice journal voucher receipt budget payroll tariff refund"
 _TROUBLES = "locked unbalanced archived unsigned overdue duplicated frozen truncated"
 _PLACES = "harbour bakery quarry orchard foundry library vineyard stable"

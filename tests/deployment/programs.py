@@ -30,6 +30,9 @@ class Program:
         return self
 
     def __exit__(self, *_):
+        self.close()
+
+    def close(self):
         self.signal_all(signal.SIGKILL)
         self.process.wait()
         print(f"--- {self.log.name}\n{self.output[-3000:]}")

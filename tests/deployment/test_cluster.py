@@ -190,6 +190,19 @@ def test_redis_flushed_with_a_job_in_its_queue(cluster, dump, undisturbed):
     undisturbed.must_match(cluster.database, *cluster.webs)
 
 
+def test_a_worker_that_ends_a_batch_while_redis_is_down_listens_again(cluster, few):
+    cluster.stop("worker")
+    with ExitStack() as stack:
+        stack.enter_context(cluster.launch("importer", "import", few))
+        with ExitStack() as outage:
+            with cluster.gate(*SAVING_VECTORS):
+                until(cluster.at_gate)
+                outage.enter_context(cluster.redis.down())
+            until(lambda: "Couldn't ack" in cluster.programs["embedder"].output)
+    cluster.database.rows("UPDATE triage_vector SET data = NULL, claimed_until = NULL")
+    until(lambda: not cluster.database.one(UNEMBEDDED))
+
+
 def test_redis_down_then_silent_in_mid_batch_then_silent_for_an_import(
     cluster, few, dump, undisturbed, tmp_path
 ):

@@ -28,7 +28,9 @@ app.conf.update(
     accept_content=["json"],
     task_ignore_result=True,
     result_expires=None,
-    worker_prefetch_multiplier=1,
+    # A solo worker takes one message at a time anyway. With a limit, an acknowledgement that
+    # fails while Redis is down would keep its place for ever, and the worker would go deaf.
+    worker_prefetch_multiplier=0,
     worker_enable_remote_control=False,  # a busy solo worker could not answer
     worker_cancel_long_running_tasks_on_connection_loss=False,
 )
