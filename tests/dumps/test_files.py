@@ -46,6 +46,13 @@ def test_windows_files_give_the_same_records(content, encoding):
     assert records[0].title == "Crash in café"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_first_accent_far_into_a_file_is_read_right(encoding):
+    plain = [[issue(number)["html_url"], "Crash", "x" * 10_000] for number in range(1, 400)]
+    content = table(["html_url", "title", "body"], *plain, [issue(400)["html_url"], "Café", ""])
+    assert read(content.encode(encoding))[-1].title == "Café"
+
+
 def test_a_file_cut_within_a_character_is_still_utf_8():
     assert read(ISSUES + '{"title": "é'.encode()[:-1])[:2] == read(ISSUES)
 

@@ -16,6 +16,7 @@ from triage.dumps.text_threads import read_text_thread
 from triage.dumps.values import BadRecord, text
 from triage.records import Record
 
+HEAD_BYTES = 2**20
 MAX_TEXT_CHARACTERS = 10 * 2**20
 
 _JSON = re.compile(r'(?:\s*+(?://|```)[^\n]*+\n){0,20}[\s\[\],]*+(?:\{\s*+["}]|(?<=[\[\]\n])\Z)')
@@ -26,7 +27,7 @@ _JSON_NAME = re.compile(r"\.(?:jsonl?|ndjson)(?:\.\w{2,3})?$", re.IGNORECASE)
 def read_contents(head: bytes, stream: BinaryIO, source: Source) -> Iterator[Record]:
     """`head` is a copy of how `stream` begins."""
     encoding = encoding_of(head)
-    start = text(head.decode(encoding, "replace"))
+    start = text(head[:HEAD_BYTES].decode(encoding, "replace"))
     decoded = io.TextIOWrapper(stream, encoding, "replace")
     if not start.strip():
         yield source.skipped("", "the file is empty")

@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
-from triage.dumps.contents import read_contents
+from triage.dumps.contents import HEAD_BYTES, read_contents
 from triage.dumps.database import read_database
 from triage.dumps.source import Source
 from triage.records import Record
@@ -28,7 +28,7 @@ MAX_UNPACKED_BYTES = 64 * 2**30
 MAX_EXPANSION = 500
 FREE_EXPANSION_BYTES = 64 * 2**20
 
-_HEAD_BYTES = 2**20
+_ASCII_HEAD_BYTES = 32 * 2**20  # ASCII says nothing of the encoding, so such a head goes on
 _BLOCK_BYTES = 2**16
 _JUNK = re.compile(
     r"(?:^|[/\\])(?:__MACOSX|\.DS_Store|\._[^/\\]*|Thumbs\.db|desktop\.ini|[^/\\]*\.git)(?:[/\\]|$)"
@@ -102,8 +102,10 @@ class _Layer(io.RawIOBase):
         self._budget = budget
         self._is_outermost = is_outermost
         self.fault = ""
-        head = bytearray()
-        while len(head) < _HEAD_BYTES and (block := self._next(_BLOCK_BYTES)):
+        head, wanted = bytearray(), _ASCII_HEAD_BYTES
+        while len(head) < wanted and (block := self._next(_BLOCK_BYTES)):
+            if not block.isascii():
+                wanted = min(wanted, len(head) + HEAD_BYTES)
             head += block
         self.head = bytes(head)
         self._unread = io.BytesIO(self.head)
