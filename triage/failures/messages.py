@@ -56,7 +56,7 @@ def read_message(log: Log, index: int, first_line: str) -> tuple[str, int]:
         if not (line := log.line(below)):
             continue
         is_announced = bool(ANNOUNCES_MORE.search(lines[-1][-60:]))
-        if _is_other_output(line, is_announced):
+        if is_other_output(line, is_announced):
             break
         is_adjacent = below == last + 1
         is_indented = log.indent(below) > log.indent(index) + (not is_adjacent)
@@ -81,7 +81,7 @@ def without_prose(line: str) -> str:
     return line.strip().removesuffix("**").strip()
 
 
-def _is_other_output(line: str, is_announced: bool) -> bool:
+def is_other_output(line: str, is_announced: bool) -> bool:
     if _OTHER_OUTPUT.match(line) or PYTHON_FRAME.match(line) or AT_FRAME.match(line):
         return True
     if ERROR_LINE.match(line) or not line.strip("`"):

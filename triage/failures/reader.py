@@ -11,7 +11,7 @@ from triage.failures.model import Failure, Frame
 from triage.failures.packages import locate
 from triage.failures.repair import repair
 
-RULES_VERSION = 5
+RULES_VERSION = 6
 """Raise this with any change that can alter a failure: stored ones are then read again."""
 
 MAX_PASTE_BYTES = 10 * 1024 * 1024

@@ -24,7 +24,8 @@ _ERROR = re.compile(rf"({ERROR_TYPE}){_DECORATION}(?: ?:(?!:)(.*)|[\s`*\"]*+$)",
 _WORDED_ERROR = re.compile(r"(?:[A-Za-z]+ ){1,3}(?:error|exception): (.+)")
 _ANY_CLASS = re.compile(rf"[`*]*+({DOTTED_NAME}){_DECORATION}(?::(?: (.*)|$)|`*+$)", re.ASCII)
 _NOT_A_CLASS = re.compile(
-    r"[A-Z]+|[a-z_\d]+|Warning|Note|Node|Epoch|Thanks|Environment|Hint|Output|Usage|Version|Killed|Message"
+    r"[A-Z]+|[a-z_\d]+|Warning|Note|Node|Epoch|Thanks|Environment|Hint|Output|Usage|Version|Killed"
+    r"|Message|File"
 )
 _CLASS_CASE = re.compile(r"_?[A-Z][A-Z\d]*+[a-z]|[\w.]+\.(?:_?[A-Z]|\w*(?:error|timeout)$)")
 _COMPOUND = re.compile(r"\.|[a-z][A-Z][a-z]")
@@ -134,7 +135,7 @@ class _Reader:
             if is_next and name == "error":
                 return named
             if is_next and not _NOT_A_CLASS.fullmatch(name):
-                return named if _CLASS_CASE.match(name) or is_outdented else None
+                return named if _CLASS_CASE.match(name) or (is_outdented and named[2]) else None
             if named[2] and _CLASS_CASE.match(name) and _COMPOUND.search(name):
                 return named
         error = _ERROR.search(line)

@@ -45,8 +45,12 @@ _GLUED = re.compile(
     r"|\S{1,300}\.go:\d+ \+0x|from \S{1,300}:\d+:in )"
     r"|(?<=\[running\]:) |(?:(?<=\+0x\w\w)|(?<=\+0x\w\w\w)) (?!fp=)"
 )
-_BEFORE_AT_FRAME = re.compile(rf"(?<=\s)(?={AT_FRAME.pattern}|Caused by: )")
-_AT_LOCATION = re.compile(r"\.(?:java|scala|kt):\d+\)|\.[cm]?[jt]s:\d+:\d+|\.cs:line \d")
+_BETWEEN_AT_FRAMES = r"Caused by: |Suppressed: |\.\.\. \d+ (?:more|common)|--- End of "
+_BEFORE_AT_FRAME = re.compile(rf"(?<=\s)(?={AT_FRAME.pattern}|{_BETWEEN_AT_FRAMES})")
+_AT_LOCATION = re.compile(
+    r"\.(?:java|scala|kt):\d+\)|\.[cm]?[jt]s:\d+:\d+|\.cs:line \d"
+    r"|\sat [A-Z]\w*+(?:\.++[\w`<>]++){2,20}+\((?:\)|[A-Z][\w`\[\]&]*+ \w)"
+)
 
 
 def unescape_breaks(log: Log) -> Log:
@@ -114,7 +118,7 @@ def restore_breaks(log: Log) -> Log:
     log = log.split(glued, _broken_after_code)
     log = log.split(log.holding("-> "), _broken_notebook)
     log = log.split(log.holding(*_GLUED_CUES), lambda line: _GLUED.sub("\n", line, _MAX_PIECES))
-    return log.split(log.holding(") at ", ")\tat ", ")  ", ":line "), _broken_at_stack)
+    return log.split(log.holding(" at ", "\tat "), _broken_at_stack)
 
 
 def _broken_traceback(line: str) -> str:
@@ -145,7 +149,8 @@ def _broken_notebook(line: str) -> str:
 
 
 def _broken_at_stack(line: str) -> str:
-    if line.count("at ") < 2 or not _AT_LOCATION.search(line):
+    is_glued = line.count("at ") > 1 or "Exception: " in line
+    if not (is_glued and _AT_LOCATION.search(line)):
         return line
     return _BEFORE_AT_FRAME.sub("\n", line, _MAX_PIECES)
 
