@@ -40,7 +40,7 @@ AGAINST = (
 )
 ABLATIONS = {
     "vectors": r"close_in_meaning",
-    "keywords": r"^(bm25|message|context|title)_|in_prose|more_words|knows_context",
+    "keywords": r"^(bm25|message|context|title|telling)_|in_prose|more_words|knows_context",
     "frames": r"rais|frame|caller|other_code",
     "project": r"project|pointed_to",
     "fingerprint": r"same_fingerprint|same_setup",

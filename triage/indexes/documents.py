@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from more_itertools import chunked
 from tantivy import Document, SchemaBuilder
 
 from triage.models import Answer, Comment, Failure, Thread
@@ -31,8 +32,8 @@ def tag(kind: str, value: object = "") -> str:
 
 def documents(ids: Sequence[int]) -> Iterator[Document]:
     """One for each of these threads that still exists."""
-    for start in range(0, len(ids), BATCH):
-        yield from _batch(ids[start : start + BATCH])
+    for some in chunked(ids, BATCH):
+        yield from _batch(some)
 
 
 def _batch(ids: Sequence[int]) -> Iterator[Document]:
@@ -64,19 +65,21 @@ def _batch(ids: Sequence[int]) -> Iterator[Document]:
     )
     rows = Thread.objects.filter(pk__in=ids).order_by("pk").values_list(*columns)
     for pk, repository, number, title, body, state, labels, created_at, references in rows:
+        text = "\n".join([title, body or "", *posts[pk]])
         card = Card(
             pk,
             repository,
             number,
             frozenset(words(title[:300])),
             len(posts[pk]),
+            len(text),
             references,
             failures[pk],
             grades[pk],
         )
         document = _document(card, [tag("state", state), *(tag("label", n) for n in labels or ())])
         document.add_text("title", title)
-        document.add_text("text", "\n".join([title, body or "", *posts[pk]]))
+        document.add_text("text", text)
         if created_at:
             document.add_integer("day", created_at.toordinal())
         yield document

@@ -5,6 +5,7 @@ from datetime import date
 from itertools import accumulate
 
 import msgspec
+from more_itertools import chunked
 from tantivy import DocAddress, FieldType, Occur, Query, Searcher
 
 from triage.indexes.documents import SCHEMA, tag
@@ -12,6 +13,7 @@ from triage.ranking.profiles import Card
 from triage.ranking.words import Rarity
 
 MAX_POSTINGS = 20_000
+_EXACT_BITS = 24  # of a score, which is a 32-bit float
 _CARDS = msgspec.msgpack.Decoder(Card)
 Hits = dict[int, tuple[float, DocAddress]]
 
@@ -55,6 +57,17 @@ class Keywords:
         for part in parts:
             query = Query.boolean_query([(Occur.Must, query), (Occur.Should, part)])
         return {pk: score for pk, (score, _) in self.best(query, len(threads) or 1).items()}
+
+    def words_held(self, words: Sequence[str], threads: Collection[int]) -> dict[int, set[str]]:
+        """Which of the words each thread holds. Each scores one bit, to ask for many at once."""
+        held: dict[int, set[str]] = {pk: set() for pk in threads}
+        for some in chunked(words, _EXACT_BITS):
+            bits = {word: 1 << at for at, word in enumerate(some)}
+            parts = phrases({(word,): bit for word, bit in bits.items()})
+            for pk, score in self.scores(parts, threads).items():
+                mask = int(score)
+                held[pk].update(word for word, bit in bits.items() if mask & bit)
+        return held
 
     def card(self, address: DocAddress) -> Card:
         return _CARDS.decode(self._searcher.doc(address)["card"][0])

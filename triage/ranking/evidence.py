@@ -1,11 +1,11 @@
 """What the ranker is told about a paste and about each candidate thread."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from triage.failures import Failure
 from triage.ranking.profiles import Card, Profile
-from triage.ranking.words import Rarity, words
+from triage.ranking.words import Rarity, name_parts, words
 
 MESSAGE_WORDS = 30
 RARE_WORDS = 40
@@ -15,7 +15,7 @@ CONTEXT_CHARACTERS = 4000
 CONTEXT_FLOOR = 0.5  # a word or two around the message are not yet a context
 UNKNOWN_WEIGHT = 0.3
 
-Shares = dict[tuple[str, ...], float]
+Shares = dict[str, float]
 
 
 class Paste:
@@ -28,9 +28,11 @@ class Paste:
         self.profile = Profile.of(failures[0]) if failures else None
         self.gist = failures[0].digest if failures else text.strip()[-500:]
         self.others = [Profile.of(failure) for failure in failures[1:4]]
-        around = words(_around(text, failures[0]) if failures else text[-CONTEXT_CHARACTERS:])
+        nearby = _around(text, failures[0]) if failures else text[-CONTEXT_CHARACTERS:]
+        around = words(nearby)
         message = (self.profile.printed or self.profile.words) if self.profile else around
         self.words = frozenset([*around, *message])
+        self.name_parts = name_parts(nearby) - self.words
         sites = self.profile.sites[:SITES] if self.profile else []
         self.site_weights = {site: 5 * site_rarity[site] for site in sites}
 
@@ -52,9 +54,9 @@ class Paste:
         known = list(filter(self.rarity.count, among))
         mass = self.rarity.mass(known)
         mass += floor + UNKNOWN_WEIGHT * (self.rarity.mass(among) - mass)
-        return {(word,): self.rarity[word] ** 2 / mass for word in known}, mass
+        return {word: self.rarity[word] ** 2 / mass for word in known}, mass
 
-    def _phrase_shares(self, message: Sequence[str]) -> Shares:
+    def _phrase_shares(self, message: Sequence[str]) -> dict[tuple[str, ...], float]:
         runs = [tuple(message[at : at + 3]) for at in range(max(1, len(message) - 2))]
         weights = {run: self.rarity.total(run) ** 2 for run in runs[: 3 * PHRASES] if run}
         known = [run for run in weights if all(map(self.rarity.count, run))]
@@ -62,6 +64,10 @@ class Paste:
         known = sorted(known, key=lambda run: (-weights[run], run))[:PHRASES]
         total = sum(weights[run] for run in known) + UNKNOWN_WEIGHT * unknown
         return {run: weights[run] / total for run in known}
+
+
+def share(weights: Shares, held: Iterable[str]) -> float:
+    return sum(weights.get(word, 0.0) for word in held)
 
 
 def _around(text: str, failure: Failure) -> str:
@@ -77,8 +83,9 @@ def _around(text: str, failure: Failure) -> str:
 class Candidate:
     card: Card
     closeness: Mapping[int, float]  # of vectors, by digest
+    held: Set[str]  # those of the paste's words that the thread holds anywhere
+    word_share: float  # of the message's words, by rarity
+    context_share: float  # likewise of the rare words around the message
     paste_score: float  # BM25 of the paste's rare words
     message_score: float
-    word_share: float  # of the message's words, by rarity, that the thread holds anywhere
-    phrase_share: float  # likewise of its runs of three words
-    context_share: float  # likewise of the rare words around the message
+    phrase_share: float  # of the message's runs of three words

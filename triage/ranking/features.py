@@ -10,6 +10,7 @@ from triage.ranking.evidence import Candidate, Paste
 from triage.ranking.model import Features
 from triage.ranking.pairs import compare, describe, is_about_setup, likeness
 from triage.ranking.profiles import Card, Profile, Reported
+from triage.ranking.telling import TellingWords
 from triage.ranking.words import words
 
 
@@ -23,8 +24,9 @@ class Compared:
 
 def compare_all(paste: Paste, candidates: Sequence[Candidate]) -> Iterator[Compared]:
     field, mine = _Field(paste, candidates), paste.profile
+    telling = TellingWords(paste, candidates)
     for candidate in candidates:
-        features = _words(paste, candidate) | field.standing(candidate)
+        features = _words(paste, candidate) | field.standing(candidate) | telling.of(candidate)
         closest = _closest(paste, mine, candidate) if mine else None
         if mine is None:
             known = (candidate.closeness.get(one.digest, 0.0) for one in candidate.card.failures)
@@ -55,6 +57,8 @@ def _words(paste: Paste, candidate: Candidate) -> Features:
         "context_words": log1p(candidate.context_share * paste.context_mass),
         "context_and_message": candidate.context_share * candidate.word_share,
         "title_in_paste": rarity.total(title & paste.words) / (rarity.total(title) or 1),
+        "title_in_names": rarity.total(title & paste.name_parts) / (rarity.total(title) or 1),
+        "many_words": log1p(candidate.card.characters / 1000) / 4,
         "long_thread": log1p(candidate.card.comments) / 2,
     }
 

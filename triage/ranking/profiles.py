@@ -8,7 +8,7 @@ from msgspec import Struct
 from triage.failures import Failure, Frame
 from triage.ranking.words import words
 
-VERSION = 1
+VERSION = 2
 MESSAGE_CHARACTERS = 600
 PRINTED_WORDS = 80
 FRAMES = 30
@@ -69,6 +69,7 @@ class Card(Struct, array_like=True, frozen=True):
     number: int
     title_words: frozenset[str]
     comments: int
+    characters: int
     references: list[str]
     failures: list[Reported]
     grades: dict[int, str]  # of the answer to each post that has one

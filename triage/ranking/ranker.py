@@ -8,7 +8,7 @@ from triage.ranking.evidence import Paste
 from triage.ranking.features import Compared
 from triage.ranking.pairs import is_identical, is_never_same
 
-SAME = 0.61
+SAME = 0.58
 SIMILAR = 0.25
 # Among threads about the same failure, an answer is worth this much chance.
 _WORTH = {"fixed": 0.2, "confirmed": 0.2, "suggested": 0.1, None: 0.0}

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -18,12 +19,18 @@ ANALYZER = (
 )
 COMMON_WORDS = Path(__file__).with_name("common-words.json")
 PRIOR_THREADS = 20_000
+_WITHIN_A_NAME = re.compile(r"(?<=[a-z\d])(?=[A-Z])|_")
 _REMEMBERED = 100_000
 _RAREST = math.log(PRIOR_THREADS)
 
 
 def words(text: str) -> list[str]:
     return ANALYZER.analyze(text)
+
+
+def name_parts(text: str) -> set[str]:
+    """`loadModel` and `load_model` as a title would word them."""
+    return set(words(_WITHIN_A_NAME.sub(" ", text)))
 
 
 @cache

@@ -9,7 +9,7 @@ from triage.indexes import keywords as index
 from triage.indexes.keywords import Hits, Keywords
 from triage.indexes.vectors import VectorIndex
 from triage.models import Digest
-from triage.ranking.evidence import Candidate, Paste
+from triage.ranking.evidence import Candidate, Paste, share
 from triage.search.results import Filters
 from triage.vectors import Encoder
 
@@ -65,11 +65,19 @@ def gather(
     measures = (
         index.terms("text", paste.rare_words),
         index.terms("text", paste.message_words),
-        *map(index.phrases, (paste.word_shares, paste.phrase_shares, paste.context_shares)),
+        index.phrases(paste.phrase_shares),
     )
     scores = [keywords.scores(parts, hits) for parts in measures]
+    held = keywords.words_held([*paste.word_shares, *paste.context_shares], hits)
     return [
-        Candidate(card, closeness, *(column.get(card.thread, 0.0) for column in scores))
+        Candidate(
+            card,
+            closeness,
+            held[card.thread],
+            share(paste.word_shares, held[card.thread]),
+            share(paste.context_shares, held[card.thread]),
+            *(column.get(card.thread, 0.0) for column in scores),
+        )
         for card in cards
     ]
 
