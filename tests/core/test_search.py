@@ -110,6 +110,23 @@ def test_another_failure_of_the_paste_can_be_chosen(base):
     assert {found(paste)[0], found(paste, failure=1)[0]} == {1, 91}
 
 
+def test_the_name_in_a_message_outweighs_the_boilerplate_around_it(base):
+    error = (
+        "ValueError: Unknown tariff: {}. Please register it in the tariff_registry before booking"
+    )
+    others = [thread(n, error.format(name)) for n, name in enumerate(["Duty", "Toll", "Levy"], 2)]
+    base.add(thread(1, "ValueError: Unknown tariff: NightFreight"), *others, *OTHERS)
+    assert found(error.format("NightFreight"))[0] == 1
+
+
+def test_the_index_tells_which_of_many_words_each_thread_holds(base):
+    names = [f"{a}{b}x" for a in "bcdfghjk" for b in "lmnpqrtv"]
+    base.add(thread(1, " ".join(names)), thread(2, " ".join(names[::3])), thread(3, "none"))
+    ids = list(models.Thread.objects.order_by("number").values_list("pk", flat=True))
+    held = live.keywords.words_held(names, ids)
+    assert [held[pk] for pk in ids] == [set(names), set(names[::3]), set()]
+
+
 def test_a_kill_is_known_by_the_log_around_it(base):
     tables = "payroll_runs vat_returns fx_rates cost_centres bank_feeds petty_cash write_offs"
     steps = "".join(f"reindexing {name}_2024 and {name}_archive\n" for name in tables.split())
@@ -219,8 +236,7 @@ def test_keywords_work_without_the_model(base, settings, tmp_path):
     settings.MODEL = str(tmp_path / "no-such-model")
     choose_model()
     base.add(thread(1, LOG), *OTHERS)
-    outcome = search(LOG)
-    assert (outcome.verdict, outcome.used_model) == ("known", False)
+    assert search(LOG).verdict == "known" and live.vectors is None
     assert "no-such-model" in live.model_error
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 from django.conf import settings
 from django.db.models import QuerySet
+from more_itertools import chunked
 
 from triage.indexes import log
 from triage.models import Space, Vector
@@ -93,8 +94,7 @@ class VectorIndex:
         self._save()
 
     def _apply(self, neighbours: Neighbours, digests: Sequence[int]) -> None:
-        for start in range(0, len(digests), BATCH):
-            some = digests[start : start + BATCH]
+        for some in chunked(digests, BATCH):
             batches = list(_batches(self._stored().filter(digest__in=some)))
             with self._lock:
                 neighbours.remove(some)

@@ -9,6 +9,7 @@ from datetime import date, datetime
 from typing import TypeVar
 
 from django.db import connection
+from more_itertools import chunked
 
 from triage import clusters, failures
 from triage.clusters.catalogue import OTHER, known_type_of, known_types
@@ -95,8 +96,7 @@ def place(thread_ids: Iterable[int], overlay: Overlay) -> None:
 
 
 def batches(ids: Iterable[T]) -> Iterator[list[T]]:
-    ordered = sorted(ids)
-    return (ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH))
+    return chunked(sorted(ids), BATCH)
 
 
 def _grouped(threads: list[int], overlay: Overlay) -> list[Failure]:

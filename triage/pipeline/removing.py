@@ -1,6 +1,7 @@
 """Takes threads out of the base."""
 
 from django.db.models import QuerySet
+from more_itertools import chunked
 
 from triage.models import Change, Failure, Fragment, Repository, Thread, Tombstone
 from triage.pipeline.embedding import drop_unused_digests
@@ -33,8 +34,7 @@ def drop_samples(change: Change) -> None:
 def drop_threads(threads: QuerySet[Thread], change: Change) -> int:
     """Deletes without a tombstone, and returns how many."""
     ids = list(threads.values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        some = ids[start : start + BATCH]
+    for some in chunked(ids, BATCH):
         digests = set(Failure.objects.filter(thread__in=some).values_list("digest", flat=True))
         Thread.objects.filter(pk__in=some).delete()
         drop_unused_digests(digests, change)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 from django.db.models import Q, Value
 from django.db.models.functions import Replace
+from more_itertools import chunked
 
 from triage import records
 from triage.models import Change, Comment, Fragment, Repository, Thread, Tombstone, Vote
@@ -74,8 +75,8 @@ def _take_in(repository: Repository, other: Repository, change: Change) -> None:
         set_private(repository, True)
     add_maintainers(repository, other.listed_maintainers)
     ids = list(other.threads.values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        rows = other.threads.filter(pk__in=ids[start : start + BATCH]).prefetch_related("comments")
+    for some in chunked(ids, BATCH):
+        rows = other.threads.filter(pk__in=some).prefetch_related("comments")
         store([replace(row.as_record(), repository=repository.name) for row in rows], Report())
     for number in set(other.threads.exclude(votes=None).values_list("number", flat=True)):
         if twin := repository.threads.filter(number=number).first():
@@ -96,8 +97,8 @@ def _carry_tombstones(repository: Repository, old_name: str, change: Change) -> 
 def _carry_fragments(repository: Repository, old_name: str) -> None:
     either = Q(key__startswith=f"{old_name.lower()}#") | Q(key__startswith=f"{repository.key}#")
     keys = list(Fragment.objects.filter(either).values_list("key", flat=True))
-    for start in range(0, len(keys), BATCH):
-        rows = Fragment.objects.filter(key__in=keys[start : start + BATCH])
+    for some in chunked(keys, BATCH):
+        rows = Fragment.objects.filter(key__in=some)
         waiting = [msgspec.convert(row.record, records.Thread) for row in rows]
         rows.delete()
         store([replace(record, repository=repository.name) for record in waiting], Report())

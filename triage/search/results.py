@@ -75,7 +75,6 @@ class Outcome:
     group_answer: QuotedAnswer | None = None
     missing_packages: list[str] = field(default_factory=list)  # only when nothing is the same
     github_search: str | None = None  # likewise
-    used_model: bool = True
 
     @property
     def verdict(self) -> Verdict:

@@ -35,7 +35,6 @@ def search(
     ranked = rank(paste, compare_all(paste, candidates))
     results = _results(paste, ranked[:limit], sees_private)
     outcome = Outcome(text, failures, chosen[0] if chosen else None, results)
-    outcome.used_model = live.vectors is not None
     same = [result.failure for result in results if result.match == "same" and result.failure]
     outcome.group_answer = next(filter(None, (group_answer(row.group) for row in same)), None)
     if outcome.searched and outcome.verdict != "known":

@@ -8,6 +8,7 @@ import numpy as np
 from django.conf import settings
 from django.db.models import Max, QuerySet
 from django.utils import timezone
+from more_itertools import chunked
 
 from triage.clusters.catalogue import OTHER
 from triage.clusters.discovery import CENTRAL_GROUPS, Discovery, centre_of
@@ -137,8 +138,7 @@ def _leftovers_near(discovery: Discovery, space: Space, new: Vectors) -> Digests
     others = Group.objects.filter(found_type=OTHER, awaits_discovery=False, moved_to="")
     leftovers = list(_digests(others.order_by("pk")).items())
     near: list[tuple[str, int]] = []
-    for start in range(0, len(leftovers), BATCH):
-        some = leftovers[start : start + BATCH]
+    for some in chunked(leftovers, BATCH):
         vectors = _vectors(space, [digest for _, digest in some])
         if some := [(group, digest) for group, digest in some if digest in vectors]:
             rows = discovery.near_any(np.stack([vectors[digest] for _, digest in some]), new)

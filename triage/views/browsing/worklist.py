@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from more_itertools import chunked
 
 from triage.search.browsing import worklist
 from triage.search.browsing.listing import GroupRow, group_rows
@@ -76,8 +77,8 @@ def as_csv(request: HttpRequest, name: str) -> HttpResponse:
     )
     writer = csv.writer(response, quoting=csv.QUOTE_ALL)
     writer.writerow(TWIN_COLUMNS if name == TWINS else GROUP_COLUMNS)
-    for start in range(0, len(found), CSV_BATCH):
-        for cells in _cells(request, name, found[start : start + CSV_BATCH], scope):
+    for some in chunked(found, CSV_BATCH):
+        for cells in _cells(request, name, some, scope):
             writer.writerow(map(_as_text, cells))
     return response
 
