@@ -52,7 +52,7 @@ class Keywords:
 
     def scores(self, parts: Iterable[Query], threads: Collection[int]) -> dict[int, float]:
         """What the parts add up to for each of these threads."""
-        query = unscored(Query.term_set_query(SCHEMA, "id", list(threads)))
+        query = unscored(any_of(Query.term_query(SCHEMA, "id", pk) for pk in threads))
         # Nested, each part jumps to these threads. Side by side, they would score thousands.
         for part in parts:
             query = Query.boolean_query([(Occur.Must, query), (Occur.Should, part)])

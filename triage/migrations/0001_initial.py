@@ -253,7 +253,7 @@ class Migration(migrations.Migration):
                 ('digest', models.ForeignKey(on_delete=django.db.models.deletion.DO_NOTHING, related_name='failures', to='triage.digest')),
                 ('group', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='failures', to='triage.group')),
                 ('repository', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='failures', to='triage.repository')),
-                ('thread', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='failures', to='triage.thread')),
+                ('thread', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='failures', to='triage.thread')),
             ],
             options={
                 'ordering': ['position'],
@@ -355,6 +355,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='thread',
             constraint=models.UniqueConstraint(fields=('repository', 'number'), name='one_thread'),
+        ),
+        migrations.AddIndex(
+            model_name='failure',
+            index=models.Index(fields=['thread', 'fingerprint'], name='in_thread'),
         ),
         migrations.AddIndex(
             model_name='failure',

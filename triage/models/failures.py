@@ -23,7 +23,7 @@ class Digest(models.Model):
 class Failure(models.Model):
     """One for each fingerprint in a thread."""
 
-    thread = models.ForeignKey(Thread, models.CASCADE, related_name="failures")
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="failures", db_index=False)
     position = models.IntegerField()  # among the thread's failures; the primary one is 0
     post = models.IntegerField()  # 0 for the title and the opening post
     rank = models.IntegerField()  # within its post; the cause is 0
@@ -39,7 +39,10 @@ class Failure(models.Model):
 
     class Meta:
         ordering = ["position"]
-        indexes = [models.Index(fields=["grouped", "thread", "position"], name="to_group")]
+        indexes = [
+            models.Index(fields=["thread", "fingerprint"], name="in_thread"),
+            models.Index(fields=["grouped", "thread", "position"], name="to_group"),
+        ]
 
     @cached_property
     def reading(self) -> failures.Failure:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import repeat
 
 from triage.failures import Failure
 from triage.ranking.profiles import Card, Profile
@@ -67,7 +68,7 @@ class Paste:
 
 
 def share(weights: Shares, held: Iterable[str]) -> float:
-    return sum(weights.get(word, 0.0) for word in held)
+    return sum(map(weights.get, held, repeat(0.0)))
 
 
 def _around(text: str, failure: Failure) -> str:
@@ -86,6 +87,5 @@ class Candidate:
     held: Set[str]  # those of the paste's words that the thread holds anywhere
     word_share: float  # of the message's words, by rarity
     context_share: float  # likewise of the rare words around the message
-    paste_score: float  # BM25 of the paste's rare words
-    message_score: float
+    message_score: float  # BM25 of the message's words
     phrase_share: float  # of the message's runs of three words

@@ -97,7 +97,6 @@ class _Field:
 
     def __init__(self, paste: Paste, candidates: Sequence[Candidate]) -> None:
         self._paste = paste
-        self._best_paste = max((one.paste_score for one in candidates), default=0) or 1
         self._best_message = max((one.message_score for one in candidates), default=0) or 1
         self._context: defaultdict[str, float] = defaultdict(float)
         self._pointed_to: defaultdict[str, float] = defaultdict(float)
@@ -116,7 +115,6 @@ class _Field:
             for name in _spellings(card.repository)
         )
         return {
-            "bm25_of_paste": candidate.paste_score / self._best_paste,
             "bm25_of_message": candidate.message_score / self._best_message,
             "project_knows_context": self._context[card.repository],
             "project_named": named,

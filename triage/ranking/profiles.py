@@ -17,7 +17,7 @@ _QUOTED = re.compile(r"""(?<!\w)['"`‘]([^\s'"`’]{1,80})['"`’]""")
 _FOLDERS = re.compile(r"(?<![\w.:~/\\-])(?:[\w.:~-]*+[/\\]++){2,}+")
 
 
-class Profile(Struct, array_like=True, frozen=True):
+class Profile(Struct, array_like=True, frozen=True, gc=False):
     fingerprint: str
     name: str
     kind: str
@@ -51,7 +51,7 @@ class Profile(Struct, array_like=True, frozen=True):
         )
 
 
-class Reported(Struct, array_like=True, frozen=True):
+class Reported(Struct, array_like=True, frozen=True, gc=False):
     """A failure at its place in a thread."""
 
     profile: Profile
@@ -61,7 +61,7 @@ class Reported(Struct, array_like=True, frozen=True):
     rank: int
 
 
-class Card(Struct, array_like=True, frozen=True):
+class Card(Struct, array_like=True, frozen=True, gc=False):
     """What the text index keeps of a thread, so that ranking reads no database."""
 
     thread: int

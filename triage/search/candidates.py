@@ -62,12 +62,8 @@ def gather(
     cards = [keywords.card(address) for _, address in hits.values()]
     digests = {failure.digest for card in cards for failure in card.failures}
     closeness = meaning.closeness(digests) if meaning else {}
-    measures = (
-        index.terms("text", paste.rare_words),
-        index.terms("text", paste.message_words),
-        index.phrases(paste.phrase_shares),
-    )
-    scores = [keywords.scores(parts, hits) for parts in measures]
+    by_message = keywords.scores(index.terms("text", paste.message_words), hits)
+    by_phrases = keywords.scores(index.phrases(paste.phrase_shares), hits)
     held = keywords.words_held([*paste.word_shares, *paste.context_shares], hits)
     return [
         Candidate(
@@ -76,7 +72,8 @@ def gather(
             held[card.thread],
             share(paste.word_shares, held[card.thread]),
             share(paste.context_shares, held[card.thread]),
-            *(column.get(card.thread, 0.0) for column in scores),
+            by_message[card.thread],
+            by_phrases[card.thread],
         )
         for card in cards
     ]
