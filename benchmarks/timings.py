@@ -8,11 +8,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import cycle, takewhile
+from itertools import cycle
 from pathlib import Path
 
 import httpx
 import psutil
+from more_itertools import chunked
 
 from benchmarks.inputs import long_log, new_threads
 from tests.github.server import FakeGitHub
@@ -20,6 +21,7 @@ from tests.processes import COMMAND, Server, environment, serving, tracekb, wait
 from triage.records import Thread
 
 LOAD_SECONDS = 60
+SEARCHES_A_TURN = 200
 
 
 def show(what: str, value: float, unit: str) -> None:
@@ -83,23 +85,23 @@ def time_search(server: Server, _data: Path, pastes: Sequence[str]) -> None:
     show_spread("API search for a 2 MB log", [seconds(server.search, log) for log in logs])
 
 
-def searches_until(
-    server: Server, pastes: Iterable[str], is_over: Callable[[], object]
-) -> list[float]:
-    return [seconds(server.search, p) for p in takewhile(lambda _: not is_over(), cycle(pastes))]
-
-
 def time_clients(server: Server, _data: Path, pastes: Sequence[str]) -> None:
-    """A failed request raises, and so ends the benchmark."""
-    for clients, duration in ((1, LOAD_SECONDS / 3), (8, LOAD_SECONDS)):
-        end = time.monotonic() + duration
-        with ThreadPoolExecutor(clients) as pool:
-            shares = [pastes[first::clients] for first in range(clients)]
-            runs = [
-                pool.submit(searches_until, server, share, lambda e=end: time.monotonic() > e)
-                for share in shares
-            ]
-        show(f"{clients} at once", sum(len(run.result()) for run in runs) / duration, "searches/s")
+    """One client and eight take turns at the same pastes, as the machine's speed drifts.
+
+    A failed request raises, and so ends the benchmark.
+    """
+    taken, searches = {1: 0.0, 8: 0.0}, 0
+    turns = chunked(cycle(pastes), SEARCHES_A_TURN)
+    while taken[8] < LOAD_SECONDS:
+        turn = next(turns)
+        searches += len(turn)
+        for clients in taken:
+            with ThreadPoolExecutor(clients) as pool:
+                started = time.perf_counter()
+                list(pool.map(server.search, turn))
+                taken[clients] += time.perf_counter() - started
+    for clients, duration in taken.items():
+        show(f"{clients} at once", searches / duration, "searches/s")
 
 
 def time_pages(server: Server, _data: Path, pastes: Sequence[str]) -> None:
