@@ -245,7 +245,7 @@ class Migration(migrations.Migration):
                 ('position', models.IntegerField()),
                 ('post', models.IntegerField()),
                 ('rank', models.IntegerField()),
-                ('fingerprint', models.CharField(db_index=True, max_length=16)),
+                ('fingerprint', models.CharField(max_length=16)),
                 ('identity', models.CharField(db_index=True, max_length=16)),
                 ('grouped', models.IntegerField(default=0)),
                 ('reported_at', models.DateTimeField(null=True)),

@@ -27,7 +27,7 @@ class Failure(models.Model):
     position = models.IntegerField()  # among the thread's failures; the primary one is 0
     post = models.IntegerField()  # 0 for the title and the opening post
     rank = models.IntegerField()  # within its post; the cause is 0
-    fingerprint = models.CharField(max_length=16, db_index=True)
+    fingerprint = models.CharField(max_length=16)
     identity = models.CharField(max_length=16, db_index=True)  # see clusters.identity
     digest = models.ForeignKey(Digest, models.DO_NOTHING, related_name="failures")
     group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="failures")
